@@ -1,0 +1,2 @@
+add_subdirectory(toolchain/support)
+add_subdirectory(toolchain/image)

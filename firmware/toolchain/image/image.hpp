@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace callsim {
+
+/// A program as it lies in memory, with what is known of its source.
+struct Image {
+    struct Segment {
+        std::uint64_t address = 0;
+        std::vector<std::uint8_t> bytes;
+    };
+    struct Symbol {
+        std::string name;
+        std::uint64_t value = 0;
+        bool is_label = false; ///< names a place in the program, not just a number
+    };
+    struct Line {
+        std::uint64_t address = 0;
+        std::uint64_t size = 0;
+        std::uint32_t file = 0; ///< index into files
+        std::uint32_t number = 0;
+    };
+
+    std::string machine; ///< empty if the file does not tell
+    std::optional<std::uint64_t> entry;
+    std::vector<Segment> segments; ///< loaded in order, so a later one may patch an earlier
+    std::vector<Symbol> symbols;
+    std::vector<std::string> files;
+    std::vector<Line> lines;
+
+    /// "file:line" of the statement that produced an address.
+    [[nodiscard]] std::optional<std::string> source_of(std::uint64_t address) const;
+};
+
+/// What a translator makes of a source file.
+struct Translation {
+    Image image;
+    std::string listing;
+    std::vector<std::string> warnings; ///< each complete, with its place
+};
+
+} // namespace callsim

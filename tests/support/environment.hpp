@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace callsim::testing {
+
+/// Ends the test as skipped, with the reason. With CI=true it fails instead.
+[[noreturn]] void skip(const std::string& reason);
+
+/// A file under CALLSIM_REFERENCE; skips the test if it is not there.
+std::filesystem::path reference_file(const std::filesystem::path& relative);
+
+/// A program on PATH; skips the test, naming the Debian package, if it is not there.
+std::filesystem::path oracle(const std::string& program, const std::string& package);
+
+/// A file of the checkout.
+std::filesystem::path source_file(const std::filesystem::path& relative);
+
+/// A folder that lasts as long as the object.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ~ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    std::filesystem::path operator/(const std::filesystem::path& name) const {
+        return path_ / name;
+    }
+    std::filesystem::path write(const std::filesystem::path& name, const std::string& bytes) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+struct Outcome {
+    int status = 0; ///< the exit status, or 128 plus the signal that ended the program
+    std::string out;
+    std::string err;
+};
+
+/// Runs a program to its end, without a shell.
+Outcome run_program(const std::vector<std::string>& arguments, const std::string& input = {});
+
+} // namespace callsim::testing
