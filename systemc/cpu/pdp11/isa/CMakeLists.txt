@@ -1,1 +1,1 @@
-callsim_library(cpu/pdp11/isa SOURCES instructions.cpp PRIVATE_USES fmt::fmt)
+callsim_library(cpu/pdp11/isa SOURCES disassembler.cpp instructions.cpp PRIVATE_USES fmt::fmt)
