@@ -4,3 +4,4 @@ include(Catch)
 
 add_subdirectory(support)
 add_subdirectory(systemc/cpu/pdp11/isa)
+add_subdirectory(systemc/sim)

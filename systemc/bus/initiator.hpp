@@ -1,0 +1,90 @@
+#pragma once
+
+#include "callsim/bus/traffic.hpp"
+#include "callsim/sim/run_ahead.hpp"
+
+#include <bit>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace callsim {
+
+static_assert(std::endian::native == std::endian::little, "values are copied as bytes");
+
+/// A master's end of a TLM-2.0 socket. It makes one transfer at a time, at the master's local
+/// time, through one reused payload, or through DMI where a target grants it.
+///
+/// A payload holds bytes in address order. Values here are little-endian, of up to 8 bytes; a
+/// big-endian processor swaps them itself.
+class Initiator : private tlm::tlm_bw_transport_if<> {
+public:
+    struct Reply {
+        std::uint64_t data = 0;
+        Cycles waits = 0; ///< what the target added to the master's shortest transfer
+        bool ok = true;
+    };
+
+    tlm::tlm_initiator_socket<> socket{"socket"};
+
+    /// A member of the module that owns the socket.
+    Initiator(std::string name, RunAhead& clock);
+    ~Initiator() override;
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    Reply read(Address address, unsigned size, Traffic traffic) {
+        if (readable_.holds(address, size)) [[likely]] {
+            std::uint64_t data = 0;
+            std::memcpy(&data, readable_.at(address), size);
+            return {data, readable_.waits};
+        }
+        return transport(tlm::TLM_READ_COMMAND, address, size, 0, traffic);
+    }
+
+    Reply write(Address address, unsigned size, std::uint64_t data, Traffic traffic) {
+        if (writable_.holds(address, size)) [[likely]] {
+            std::memcpy(writable_.at(address), &data, size);
+            return {data, writable_.waits};
+        }
+        return transport(tlm::TLM_WRITE_COMMAND, address, size, data, traffic);
+    }
+
+    /// Reads without time or side effect.
+    std::optional<std::uint64_t> peek(Address address, unsigned size);
+
+private:
+    struct Window {
+        Address start = 0;
+        Address size = 0;
+        unsigned char* bytes = nullptr;
+        Cycles waits = 0;
+
+        [[nodiscard]] bool holds(Address address, unsigned length) const {
+            return address - start < size && address - start + length <= size;
+        }
+        [[nodiscard]] unsigned char* at(Address address) const { return bytes + (address - start); }
+    };
+
+    Reply transport(tlm::tlm_command command, Address address, unsigned size, std::uint64_t data,
+                    Traffic traffic);
+    void request_dmi(Address address);
+
+    tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override;
+    void invalidate_direct_mem_ptr(sc_dt::uint64 start, sc_dt::uint64 end) override;
+
+    Window readable_;
+    Window writable_;
+    RunAhead& clock_;
+    std::string name_;
+    TrafficExtension extension_;
+    tlm::tlm_generic_payload payload_;
+};
+
+/// Sets up a payload for a plain transfer of consecutive bytes.
+void prepare(tlm::tlm_generic_payload& payload, tlm::tlm_command command, Address address,
+             std::span<unsigned char> bytes);
+
+} // namespace callsim

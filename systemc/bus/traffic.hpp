@@ -1,0 +1,43 @@
+#pragma once
+
+#include "callsim/sim/units.hpp"
+
+#include <tlm>
+
+#include <string_view>
+
+namespace callsim {
+
+enum class Traffic : std::uint8_t { code, stack, spill, data };
+
+/// An ignorable extension that says who asks, and for what.
+struct TrafficExtension : tlm::tlm_extension<TrafficExtension> {
+    std::string_view initiator;
+    Traffic traffic = Traffic::data;
+
+    [[nodiscard]] tlm_extension_base* clone() const override { return new TrafficExtension{*this}; }
+    void copy_from(const tlm_extension_base& other) override {
+        *this = static_cast<const TrafficExtension&>(other);
+    }
+};
+
+/// A finished transfer, as its initiator saw it. Initiators announce these on a Tap.
+struct Transfer {
+    enum class Kind : std::uint8_t { fetch, read, write };
+
+    Cycles start;
+    Cycles length;
+    std::string_view initiator;
+    Kind kind;
+    Address address;
+    unsigned size;
+    std::uint64_t data;
+};
+
+constexpr std::string_view name_of(Transfer::Kind kind) {
+    return kind == Transfer::Kind::fetch  ? "fetch"
+           : kind == Transfer::Kind::read ? "read"
+                                          : "write";
+}
+
+} // namespace callsim

@@ -1,0 +1,1 @@
+callsim_library(memory SOURCES memory.cpp USES callsim::bus)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <systemc>
+
+#include <string>
+#include <vector>
+
+namespace callsim {
+
+/// Every object of a type below a module, such as its counters or probes, in order of creation.
+template <typename Object>
+std::vector<Object*> find_all(const sc_core::sc_object& root) {
+    std::vector<Object*> found;
+    for (sc_core::sc_object* child : root.get_child_objects()) {
+        if (auto* object = dynamic_cast<Object*>(child)) {
+            found.push_back(object);
+        }
+        const std::vector<Object*> below = find_all<Object>(*child);
+        found.insert(found.end(), below.begin(), below.end());
+    }
+    return found;
+}
+
+/// An object's dotted name below a module.
+std::string name_below(const sc_core::sc_object& root, const sc_core::sc_object& object);
+
+} // namespace callsim

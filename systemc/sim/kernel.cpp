@@ -1,0 +1,24 @@
+#include "callsim/sim/kernel.hpp"
+
+namespace callsim {
+
+Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
+    // With no current context, SystemC makes one and does all that belongs to it.
+    sc_core::sc_curr_simcontext = nullptr;
+    context_.reset(sc_core::sc_get_curr_simcontext());
+}
+
+Kernel::~Kernel() {
+    context_.reset();
+    sc_core::sc_curr_simcontext = outer_;
+    sc_core::sc_default_global_context = outer_;
+}
+
+void run_kernel_until(const sc_core::sc_time& end) {
+    const sc_core::sc_time duration = end - sc_core::sc_time_stamp();
+    sc_core::sc_event pause{"pause"};
+    pause.notify(duration);
+    sc_core::sc_start(duration);
+}
+
+} // namespace callsim

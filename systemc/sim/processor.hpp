@@ -1,0 +1,110 @@
+#pragma once
+
+#include "callsim/sim/tap.hpp"
+#include "callsim/sim/timeline.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace callsim {
+
+/// Why a run ended.
+struct Stop {
+    enum class Reason { halt, exit, fault, mismatch, limit, interrupt };
+
+    Reason reason = Reason::halt;
+    Address pc = 0;        ///< of the instruction that was running
+    std::string message{}; ///< what went wrong, for a fault or a mismatch
+    std::int64_t code = 0; ///< what the guest exited with
+};
+
+/// An instruction, or the entry to an interrupt, has ended; the registers hold its results.
+struct Retirement {
+    Cycles start;
+    Cycles end;
+    Address pc;
+    std::string_view text;
+};
+
+/// A micro-step has acted.
+struct MicroEvent {
+    Cycles cycle;
+    std::string_view label;    ///< its place in the micro-program
+    std::string_view transfer; ///< what it does
+    std::string_view values;   ///< what it did
+};
+
+/// Control has passed between procedures.
+struct ControlEvent {
+    enum class Kind {
+        call,
+        ret,
+        unwind,         ///< a jump out of procedures
+        swap,           ///< a coroutine trades places with its partner on one stack
+        context_switch, ///< another stack takes over
+    };
+
+    Kind kind;
+    Cycles cycle;
+    Address target;
+    /// How deep the stack is afterwards, in any unit that grows with each call; the frames that
+    /// were made above it are gone. For a context switch, what identifies the new stack.
+    std::uint64_t level;
+    /// For a call, the registers that the callee declares it needs, where the machine has that.
+    unsigned need = 0;
+};
+
+/// What every processor offers. It runs in its own thread from cycle 0, and can be examined
+/// whenever the kernel is paused.
+class Processor : public sc_core::sc_module {
+public:
+    Tap<Retirement> retired{"retired"};
+    Tap<MicroEvent> micro_steps{"micro_steps"};
+    Tap<ControlEvent> control{"control"};
+
+    [[nodiscard]] virtual std::span<const std::string_view> register_names() const = 0;
+    [[nodiscard]] virtual std::uint64_t read_register(std::size_t index) const = 0;
+    virtual void write_register(std::size_t index, std::uint64_t value) = 0;
+
+    /// Sets where execution begins.
+    virtual void start_at(Address entry) = 0;
+
+    /// The address of the instruction that is running.
+    [[nodiscard]] virtual Address current_instruction() const = 0;
+    [[nodiscard]] virtual std::string disassemble(Address address) = 0;
+    [[nodiscard]] virtual std::uint64_t instructions() const = 0;
+
+    /// The registers that the running procedure has written, a bit each, since the last call of
+    /// this function. Only kept up while someone listens to `retired`.
+    virtual std::uint64_t take_written_registers() { return 0; }
+
+    /// Indexed like the account.
+    [[nodiscard]] virtual std::span<const std::string_view> cause_names() const = 0;
+
+    /// True once the run's last cycle has passed, while the processor is still finding that out.
+    [[nodiscard]] virtual bool is_stopping() const { return false; }
+
+    /// Set once the guest has ended the run.
+    [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
+
+    [[nodiscard]] const Timebase& timebase() const { return timeline_.clock().timebase(); }
+    [[nodiscard]] Cycles cycles() const { return total(account()); }
+    [[nodiscard]] Timeline::Account account() const;
+
+protected:
+    Processor(const sc_core::sc_module_name& name, const RunAhead::Config& clock);
+
+    [[nodiscard]] Timeline& timeline() { return timeline_; }
+
+    /// Ends the run with the cycles of the given account, and pauses the kernel. The thread
+    /// returns afterwards.
+    void end_run(Stop stop, const Timeline::Account& account);
+
+private:
+    Timeline timeline_;
+    std::optional<Stop> stop_;
+    Timeline::Account final_account_{};
+};
+
+} // namespace callsim

@@ -1,0 +1,17 @@
+#include "callsim/sim/timeline.hpp"
+
+#include <numeric>
+
+namespace callsim {
+
+Timeline::Account Timeline::account_at(Cycles cycle) const {
+    Account account = account_;
+    account[blocked_on_] += cycle - total(account_);
+    return account;
+}
+
+Cycles total(const Timeline::Account& account) {
+    return std::accumulate(account.begin(), account.end(), Cycles{0});
+}
+
+} // namespace callsim

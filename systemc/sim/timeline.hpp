@@ -1,0 +1,62 @@
+#pragma once
+
+#include "callsim/sim/run_ahead.hpp"
+
+#include <array>
+
+namespace callsim {
+
+/// A processor's local time, in which every cycle is charged to one cause. A cause is a value of
+/// the processor's own enumeration.
+class Timeline {
+public:
+    static constexpr std::size_t max_causes = 24;
+
+    /// Cycles by cause; they sum to the cycles that have passed.
+    using Account = std::array<Cycles, max_causes>;
+
+    explicit Timeline(const RunAhead::Config& config) : clock_{config} {}
+
+    [[nodiscard]] Cycles now() const { return clock_.now(); }
+    [[nodiscard]] RunAhead& clock() { return clock_; }
+    [[nodiscard]] const RunAhead& clock() const { return clock_; }
+
+    /// Lets time pass until a cycle, which must not be in the past.
+    template <typename Cause>
+    void spend_until(Cycles cycle, Cause cause) {
+        const Cycles spent = cycle - now();
+        if (clock_.would_yield(cycle)) [[unlikely]] {
+            blocked_on_ = static_cast<std::size_t>(cause);
+        }
+        clock_.advance_to(cycle);
+        account_[static_cast<std::size_t>(cause)] += spent;
+    }
+
+    template <typename Cause>
+    void spend(Cycles cycles, Cause cause) {
+        spend_until(now() + cycles, cause);
+    }
+
+    /// Charges the time that passes inside an action that may sleep or wait.
+    template <typename Cause, typename Action>
+    void spend_on(Cause cause, const Action& action) {
+        const Cycles before = now();
+        blocked_on_ = static_cast<std::size_t>(cause);
+        action();
+        account_[static_cast<std::size_t>(cause)] += now() - before;
+    }
+
+    /// The account up to a cycle that the kernel or the processor has reached. Cycles not yet
+    /// charged go to whatever the processor is blocked on, so a run can stop anywhere.
+    [[nodiscard]] Account account_at(Cycles cycle) const;
+
+private:
+    RunAhead clock_;
+    Account account_{};
+    std::size_t blocked_on_ = 0;
+};
+
+/// The cycles that an account covers.
+Cycles total(const Timeline::Account& account);
+
+} // namespace callsim
