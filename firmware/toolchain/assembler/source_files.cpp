@@ -1,0 +1,31 @@
+#include "callsim/toolchain/assembler/source_files.hpp"
+
+#include "callsim/toolchain/assembler/limits.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::assembler {
+
+std::uint32_t SourceFiles::open(const std::filesystem::path& path) {
+    const std::string name = path.string();
+    if (const auto known = indices_.find(name); known != indices_.end()) {
+        return known->second;
+    }
+    const std::string bytes = read_(path);
+    bytes_ += bytes.size();
+    if (names_.size() == limits::files || bytes_ > max_input_bytes) {
+        throw InputError{fmt::format("{}: error: a program is limited to {} files, {} MiB in all",
+                                     name, limits::files, max_input_bytes >> 20)};
+    }
+    texts_.emplace_back(plain_text(bytes, path));
+    names_.push_back(name);
+    return indices_[name] = static_cast<std::uint32_t>(names_.size() - 1);
+}
+
+std::string SourceFiles::describe(Place place) const {
+    return fmt::format("{}:{}", names_.at(place.file), place.line);
+}
+
+} // namespace callsim::assembler

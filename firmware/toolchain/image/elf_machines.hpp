@@ -1,0 +1,30 @@
+#pragma once
+
+#include <elf.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace callsim {
+
+struct ElfMachine {
+    std::string_view name;
+    std::uint16_t number;
+    std::uint8_t word_class;
+    std::uint8_t byte_order;
+
+    [[nodiscard]] constexpr unsigned address_bytes() const {
+        return word_class == ELFCLASS64 ? 8 : 4;
+    }
+    /// Stands for no entry point, since these machines can start at 0.
+    [[nodiscard]] constexpr std::uint64_t no_entry() const {
+        return ~std::uint64_t{0} >> (64 - 8 * address_bytes());
+    }
+};
+
+inline constexpr ElfMachine elf_machines[] = {
+    {"", EM_NONE, ELFCLASS32, ELFDATA2LSB},
+    {"pdp11", EM_PDP11, ELFCLASS32, ELFDATA2LSB},
+};
+
+} // namespace callsim
