@@ -1,0 +1,177 @@
+#include "callsim/loaders/decoders.hpp"
+#include "callsim/toolchain/image/elf_machines.hpp"
+
+#include <elfutils/libdw.h>
+#include <fmt/core.h>
+#include <gelf.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+
+namespace callsim::loaders {
+namespace {
+
+void require(bool holds, std::string_view part) {
+    if (!holds) {
+        throw BadImage{fmt::format("the ELF file is truncated or corrupt in its {}", part)};
+    }
+}
+
+class ElfReader {
+public:
+    ElfReader(Elf* elf, std::string_view bytes) : elf_{elf}, bytes_{bytes} {}
+
+    Image read() {
+        require(gelf_getehdr(elf_, &header_) != nullptr, "header");
+        read_header();
+        read_segments();
+        read_sections();
+        return std::move(image_);
+    }
+
+private:
+    [[nodiscard]] bool is_in_file(std::uint64_t offset, std::uint64_t size) const {
+        return offset <= bytes_.size() && size <= bytes_.size() - offset;
+    }
+
+    /// Many entries can point at the same bytes, so what is copied out is counted.
+    std::string_view counted(std::string_view copied, std::string_view part) {
+        copied_ += copied.size();
+        require(copied_ <= 4 * bytes_.size(), part);
+        return copied;
+    }
+
+    void read_header() {
+        const auto* machine =
+            std::ranges::find(elf_machines, header_.e_machine, &ElfMachine::number);
+        if (machine == std::end(elf_machines)) {
+            throw BadImage{fmt::format("the program is for a processor that is not modelled here "
+                                       "(ELF machine {})",
+                                       header_.e_machine)};
+        }
+        if (header_.e_type != ET_EXEC) {
+            throw BadImage{"the ELF file is not an executable with fixed addresses; link it first"};
+        }
+        image_.machine = machine->name;
+        if (header_.e_entry != machine->no_entry()) {
+            image_.entry = header_.e_entry;
+        }
+    }
+
+    /// What a segment has beyond its bytes in the file is zero, as memory is at the start.
+    void read_segments() {
+        for (int i = 0; i < header_.e_phnum; ++i) {
+            GElf_Phdr segment{};
+            require(gelf_getphdr(elf_, i, &segment) != nullptr, "program headers");
+            if (segment.p_type == PT_LOAD) {
+                require(is_in_file(segment.p_offset, segment.p_filesz), "code");
+                append_bytes(image_, segment.p_paddr,
+                             counted(bytes_.substr(segment.p_offset, segment.p_filesz), "code"));
+            }
+        }
+    }
+
+    void read_sections() {
+        // libelf takes a section table that is cut off for no table at all.
+        require(
+            is_in_file(header_.e_shoff, gelf_fsize(elf_, ELF_T_SHDR, header_.e_shnum, EV_CURRENT)),
+            "section headers");
+        bool has_symbols = false;
+        bool has_lines = false;
+        for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;) {
+            GElf_Shdr header{};
+            require(gelf_getshdr(section, &header) != nullptr, "section headers");
+            const char* name = elf_strptr(elf_, header_.e_shstrndx, header.sh_name);
+            require(name != nullptr, "section names");
+            has_lines = has_lines || std::strcmp(name, ".debug_line") == 0;
+            if (header.sh_type == SHT_SYMTAB) {
+                require(!std::exchange(has_symbols, true), "symbols");
+                read_symbols(elf_getdata(section, nullptr), header.sh_link);
+            }
+        }
+        if (has_lines) {
+            read_line_tables();
+        }
+    }
+
+    void read_symbols(Elf_Data* table, std::size_t names) {
+        require(table != nullptr, "symbols");
+        GElf_Sym symbol{};
+        for (int i = 1; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
+            const char* name = elf_strptr(elf_, names, symbol.st_name);
+            require(name != nullptr, "symbols");
+            if (*name != '\0' && symbol.st_shndx != SHN_UNDEF &&
+                GELF_ST_TYPE(symbol.st_info) <= STT_FUNC) {
+                image_.symbols.push_back({std::string{counted(name, "symbols")}, symbol.st_value,
+                                          symbol.st_shndx != SHN_ABS});
+            }
+        }
+    }
+
+    void read_line_tables() {
+        const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf{
+            dwarf_begin_elf(elf_, DWARF_C_READ, nullptr), dwarf_end};
+        require(dwarf != nullptr, "source lines");
+        Dwarf_CU* unit = nullptr;
+        Dwarf_Lines* rows = nullptr;
+        std::size_t count = 0;
+        int status = 0;
+        for (Dwarf_Off offset = 0;
+             (status = dwarf_next_lines(dwarf.get(), offset, &offset, &unit, nullptr, nullptr,
+                                        &rows, &count)) == 0;) {
+            for (std::size_t i = 0; i + 1 < count; ++i) {
+                read_line(dwarf_onesrcline(rows, i), dwarf_onesrcline(rows, i + 1));
+            }
+        }
+        require(status > 0, "source lines");
+    }
+
+    /// A row reaches to the address of the next.
+    void read_line(Dwarf_Line* row, Dwarf_Line* next) {
+        Dwarf_Addr start = 0;
+        Dwarf_Addr end = 0;
+        int number = 0;
+        bool ends_sequence = false;
+        require(dwarf_lineaddr(row, &start) == 0 && dwarf_lineaddr(next, &end) == 0 &&
+                    dwarf_lineno(row, &number) == 0 &&
+                    dwarf_lineendsequence(row, &ends_sequence) == 0,
+                "source lines");
+        if (!ends_sequence && end > start) {
+            image_.lines.push_back({start, end - start,
+                                    file_index(dwarf_linesrc(row, nullptr, nullptr)),
+                                    static_cast<std::uint32_t>(number)});
+        }
+    }
+
+    std::uint32_t file_index(const char* name) {
+        require(name != nullptr, "source lines");
+        const auto [entry, is_new] = file_indices_.try_emplace(name, image_.files.size());
+        if (is_new) {
+            image_.files.emplace_back(counted(name, "source lines"));
+        }
+        return entry->second;
+    }
+
+    Elf* elf_;
+    std::string_view bytes_;
+    GElf_Ehdr header_{};
+    Image image_;
+    std::size_t copied_ = 0;
+    std::unordered_map<const char*, std::uint32_t> file_indices_; ///< libdw keeps each name once
+};
+
+} // namespace
+
+Image decode_elf(std::string bytes) {
+    if (!bytes.starts_with(ELFMAG)) {
+        throw BadImage{"this is not an ELF file; any other image is known by its extension"};
+    }
+    elf_version(EV_CURRENT);
+    const std::unique_ptr<Elf, int (*)(Elf*)> elf{elf_memory(bytes.data(), bytes.size()), elf_end};
+    return ElfReader{elf.get(), bytes}.read();
+}
+
+} // namespace callsim::loaders
