@@ -14,6 +14,8 @@ void Diagnostics::error(std::size_t column, std::string_view message) {
 void Diagnostics::undefined(const std::string& name, std::size_t column, std::string_view message) {
     if (undefined_names_.insert(name).second || is_decisive_) {
         add(column, message, true);
+    } else {
+        ++errors_met_;
     }
 }
 
@@ -44,6 +46,7 @@ void Diagnostics::throw_errors() const {
 }
 
 void Diagnostics::add(std::size_t column, std::string_view message, bool is_undefined) {
+    ++errors_met_;
     if (is_closed_ || !lines_with_errors_.insert(line_key()).second) {
         return;
     }

@@ -42,6 +42,8 @@ public:
 
     /// Throws InputError with the errors, one a line, if there are any.
     void throw_errors() const;
+    /// How many errors have been met, whether or not they will be shown.
+    [[nodiscard]] std::size_t errors_met() const { return errors_met_; }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
@@ -59,6 +61,7 @@ private:
     const SourceLine& line_;
     bool is_decisive_ = false;
     bool is_closed_ = false;
+    std::size_t errors_met_ = 0;
     std::vector<Error> errors_;
     std::string last_resort_;
     std::vector<std::string> warnings_;

@@ -10,6 +10,7 @@ inline constexpr std::size_t line_bytes = 16'384;
 inline constexpr std::size_t nesting = 200;
 inline constexpr std::size_t expression_depth = 100;
 inline constexpr std::size_t macro_parameters = 100;
+inline constexpr std::size_t file_lines = 2'000'000;
 inline constexpr std::size_t files = 1'000;
 /// What macros, repeat blocks and included files may add to the main file.
 inline constexpr std::size_t added_lines = 500'000;

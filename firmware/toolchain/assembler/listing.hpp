@@ -3,6 +3,7 @@
 #include "callsim/toolchain/assembler/source_files.hpp"
 #include "callsim/toolchain/image/image.hpp"
 
+#include <deque>
 #include <span>
 
 namespace callsim::assembler {
@@ -40,7 +41,7 @@ private:
 
     static std::string format_row(const Row& row, const ListingStyle& style);
 
-    std::vector<Row> rows_;
+    std::deque<Row> rows_;
     int level_ = 0;
 };
 

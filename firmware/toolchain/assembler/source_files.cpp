@@ -19,7 +19,15 @@ std::uint32_t SourceFiles::open(const std::filesystem::path& path) {
         throw InputError{fmt::format("{}: error: a program is limited to {} files, {} MiB in all",
                                      name, limits::files, max_input_bytes >> 20)};
     }
-    texts_.emplace_back(plain_text(bytes, path));
+    const std::string_view text = plain_text(bytes, path);
+    std::size_t lines = 0;
+    for (std::string_view unread = text; !unread.empty(); take_line(unread)) {
+        if (++lines > limits::file_lines) {
+            throw InputError{fmt::format("{}: error: the file is longer than the limit of {} lines",
+                                         name, limits::file_lines)};
+        }
+    }
+    texts_.emplace_back(text);
     names_.push_back(name);
     return indices_[name] = static_cast<std::uint32_t>(names_.size() - 1);
 }

@@ -30,13 +30,16 @@ void Context::emit_word(Word word) {
 }
 
 void Context::require_even() {
-    if (pass.sections.address() % 2 != 0) {
+    const std::uint64_t address = pass.sections.address();
+    // A statement that failed may have left out some of its bytes.
+    if (address % 2 != 0 && pass.diagnostics.errors_met() == errors_when_even) {
         pass.diagnostics.error(operation_column,
                                fmt::format("a word cannot go at the odd address {:o}; put .EVEN "
                                            "after the bytes before it",
-                                           pass.sections.address()));
-        pass.reserve(1);
+                                           address));
     }
+    pass.reserve(address % 2);
+    errors_when_even = pass.diagnostics.errors_met();
 }
 
 } // namespace callsim::pdp11::macro11

@@ -30,6 +30,7 @@ struct Context {
     std::unordered_map<std::string, std::shared_ptr<const assembler::Macro>> macros;
     std::vector<assembler::SectionId> saved_sections;
     std::size_t operation_column = 1;
+    std::size_t errors_when_even = 0;
     unsigned radix = 8;
     unsigned local_block = 0;
     unsigned next_generated_label = 30000;

@@ -78,7 +78,13 @@ Operand operand_from_expression(Context& context, Scanner& scanner, bool is_defe
 /// What follows the "@", if there is one.
 Operand base_operand(Context& context, Scanner& scanner, bool is_deferred) {
     if (scanner.accept('#')) {
-        return {increment_mode | pc_register, word_of(parse_number(context, scanner))};
+        const std::size_t column = scanner.column();
+        const Word value = word_of(parse_number(context, scanner));
+        if (is_name_character(scanner.peek()) &&
+            upper_case(scanner.since(column)).starts_with("MARK ")) {
+            scanner.fail(R"(the instruction as a value is written "#MARK+n")");
+        }
+        return {increment_mode | pc_register, value};
     }
     if (Scanner ahead = scanner; ahead.accept('-') && ahead.peek() == '(') {
         scanner = ahead;

@@ -76,6 +76,7 @@ void assemble_implicit_words(Context& context, Scanner& scanner, const std::stri
     }
     const std::string next = take_name(after_name);
     const bool lacks_colon = find_mnemonic(next) != nullptr || find_directive(next) != nullptr;
+    context.pass.diagnostics.set_decisive(lacks_colon);
     context.pass.report_undefined(
         name, column,
         fmt::format("{} is not {}, a macro or a defined symbol{}", quote(name),

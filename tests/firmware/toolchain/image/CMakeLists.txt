@@ -1,0 +1,1 @@
+callsim_tests(image SOURCES formats_test.cpp USES callsim::toolchain_image)
