@@ -16,6 +16,9 @@ std::string quote_symbol(std::string_view name) {
 Translation finish(Pass& pass, const Language& language, const SourceFiles& files) {
     pass.diagnostics.throw_errors();
     Image image = std::move(pass.image);
+    if (image.segments.empty()) {
+        throw InputError{files.names().front() + ": error: the program has no code and no data"};
+    }
     image.machine = language.machine;
     image.symbols = pass.symbols.for_image();
     image.files = files.names();
@@ -46,8 +49,7 @@ Translation translate(const Language& language, const std::filesystem::path& pat
         Pass pass{language, files, earlier.get()};
         language.run(pass);
         std::vector<std::uint64_t> bases = pass.sections.place();
-        if (earlier && bases == earlier->bases &&
-            !pass.symbols.first_difference(earlier->symbols)) {
+        if (earlier && bases == earlier->bases && pass.symbols == earlier->symbols) {
             return finish(pass, language, files);
         }
         if (earlier && count == limits::passes) {
@@ -89,9 +91,10 @@ void Pass::read_until_end(const std::function<void(const SourceLine&)>& statemen
             throw;
         } catch (const SyntaxError& error) {
             diagnostics.error(error.column, error.what());
-            if (++failures == limits::syntax_errors) {
-                diagnostics.throw_errors();
-            }
+            ++failures;
+        }
+        if (failures >= limits::syntax_errors || diagnostics.errors_met() >= limits::all_errors) {
+            diagnostics.throw_errors();
         }
     }
 }

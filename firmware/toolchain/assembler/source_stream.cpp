@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace callsim::assembler {
 
 SourceStream::SourceStream(SourceFiles& files) : files_{files} {
@@ -73,12 +75,10 @@ void SourceStream::charge(std::size_t bytes) {
 }
 
 std::optional<std::size_t> SourceStream::argument_count() const {
-    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-        if (frame->expansion.argument_count) {
-            return frame->expansion.argument_count;
-        }
-    }
-    return std::nullopt;
+    const auto call = std::find_if(frames_.rbegin(), frames_.rend(), [](const Frame& frame) {
+        return frame.expansion.argument_count.has_value();
+    });
+    return call == frames_.rend() ? std::nullopt : call->expansion.argument_count;
 }
 
 std::optional<std::size_t> SourceStream::leave_expansion() {

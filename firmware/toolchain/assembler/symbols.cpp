@@ -25,7 +25,7 @@ std::optional<std::string> Symbols::first_difference(const Symbols& other) const
     for (const auto& [one, another] : {std::pair{this, &other}, std::pair{&other, this}}) {
         for (const auto& [name, symbol] : one->table_) {
             const Symbol* twin = another->find(name);
-            if (twin == nullptr || twin->value != symbol.value) {
+            if (twin == nullptr || *twin != symbol) {
                 const std::tuple candidate{symbol.place.file, symbol.place.line, name};
                 first = std::min(first.value_or(candidate), candidate);
             }

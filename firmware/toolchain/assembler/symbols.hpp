@@ -18,6 +18,9 @@ struct Symbol {
     Value value;
     SymbolKind kind;
     Place place;
+
+    /// Passes agree on a symbol when they agree on its value.
+    bool operator==(const Symbol& other) const { return value == other.value; }
 };
 
 /// The symbols of one pass. Names are compared as given: a language folds their case first.
@@ -28,6 +31,7 @@ public:
     /// Returns the earlier definition, which stays, if the two clash.
     const Symbol* define(const std::string& name, const Symbol& symbol);
 
+    bool operator==(const Symbols&) const = default;
     /// The name of the first symbol in the source that the two tables do not have alike.
     [[nodiscard]] std::optional<std::string> first_difference(const Symbols& other) const;
 

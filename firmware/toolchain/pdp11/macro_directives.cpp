@@ -95,6 +95,7 @@ std::vector<MacroArgument> take_arguments(Context& context, Scanner& scanner, co
             scanner = ahead;
         }
         argument.text = argument_text(context, scanner);
+        context.pass.source.charge(1);
     }
     return arguments;
 }

@@ -68,7 +68,7 @@ TEST_CASE("subconditionals choose parts of a block, but not of one that is skipp
 }
 
 TEST_CASE(".PRINT makes a note, and .ERROR an error, with the value of an expression") {
-    CHECK(assemble_text("N=5\n.PRINT N+3 ;size").warnings ==
+    CHECK(assemble_text("N=5\n.PRINT N+3 ;size\nN").warnings ==
           std::vector<std::string>{"t.mac:2:1: note: .PRINT N+3 ;size (value 10)"});
     CHECK(error_of(".ERROR too big") == "t.mac:1:1: error: .ERROR too big");
 }

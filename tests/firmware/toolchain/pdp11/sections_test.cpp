@@ -48,7 +48,7 @@ TEST_CASE("an ABS section counts from 0, and .RESTORE goes back to the section t
 }
 
 TEST_CASE(".EVEN and .ODD skip a byte only when they must") {
-    CHECK(address_of_x(".EVEN\n.ODD\n.ODD\n.BLKB 2\n.EVEN\nX:") == 01004);
+    CHECK(address_of_x(".EVEN\n.ODD\n.ODD\n.BLKB 2\n.EVEN\nX: 0") == 01004);
 }
 
 TEST_CASE("a program may fill memory to its last word, and no further") {
