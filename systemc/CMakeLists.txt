@@ -1,4 +1,6 @@
 add_subdirectory(sim)
 add_subdirectory(bus)
 add_subdirectory(memory)
+add_subdirectory(devices)
 add_subdirectory(cpu/pdp11/isa)
+add_subdirectory(cpu/pdp11)

@@ -2,6 +2,7 @@
 
 #include "callsim/sim/run_ahead.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace callsim {
@@ -21,9 +22,10 @@ public:
     [[nodiscard]] RunAhead& clock() { return clock_; }
     [[nodiscard]] const RunAhead& clock() const { return clock_; }
 
-    /// Lets time pass until a cycle, which must not be in the past.
+    /// Lets time pass until a cycle. A target that blocks may have taken local time past it.
     template <typename Cause>
-    void spend_until(Cycles cycle, Cause cause) {
+    [[gnu::always_inline]] void spend_until(Cycles cycle, Cause cause) {
+        cycle = std::max(cycle, now());
         const Cycles spent = cycle - now();
         if (clock_.would_yield(cycle)) [[unlikely]] {
             blocked_on_ = static_cast<std::size_t>(cause);
@@ -39,7 +41,7 @@ public:
 
     /// Charges the time that passes inside an action that may sleep or wait.
     template <typename Cause, typename Action>
-    void spend_on(Cause cause, const Action& action) {
+    [[gnu::always_inline]] void spend_on(Cause cause, const Action& action) {
         const Cycles before = now();
         blocked_on_ = static_cast<std::size_t>(cause);
         action();

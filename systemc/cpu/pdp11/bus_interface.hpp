@@ -1,0 +1,160 @@
+#pragma once
+
+#include "callsim/bus/initiator.hpp"
+#include "callsim/cpu/pdp11/isa/instructions.hpp"
+#include "callsim/sim/counter.hpp"
+#include "callsim/sim/probe.hpp"
+#include "callsim/sim/tap.hpp"
+
+namespace callsim::pdp11 {
+
+/// One assertion of SYNC, or an interrupt acknowledge.
+struct BusCycle {
+    enum class Kind : std::uint8_t { fetch, read, write, modify, acknowledge };
+
+    Kind kind = Kind::fetch;
+    bool is_byte = false;
+    bool timed_out = false;
+    Traffic traffic = Traffic::code;
+    Word address = 0;
+    Word read = 0;    ///< always a whole word: the VM1 has no byte read
+    Word written = 0; ///< a byte is in the low half
+    Cycles start = 0;
+    Cycles end = 0;
+};
+
+/// Runs bus cycles alongside the sequencer. It owns the VM1's shortest transfers; targets add only
+/// waits. A cycle is requested, then launched when it starts; a write then waits for its data.
+class BusInterface : public sc_core::sc_module {
+public:
+    Initiator port;
+    Tap<BusCycle> cycles{"cycles"};
+    Tap<Transfer> transfers{"transfers"};
+
+    BusInterface(const sc_core::sc_module_name& name, RunAhead& clock)
+        : sc_module{name}, port{"cpu", clock} {}
+
+    /// Queues a cycle, to start no sooner than given and a clock after the one under way.
+    void request(BusCycle::Kind kind, Word address, bool is_byte, Traffic traffic,
+                 Cycles earliest) {
+        next_ = {kind, is_byte, traffic, address, std::max(earliest, free_from_)};
+        has_request_ = true;
+    }
+    [[nodiscard]] bool has_request() const { return has_request_; }
+    [[nodiscard]] Cycles requested_start() const { return next_.start; }
+
+    /// Starts the requested cycle; local time is its start.
+    void launch() {
+        has_request_ = false;
+        cycle_.kind = next_.kind;
+        cycle_.is_byte = next_.is_byte;
+        cycle_.traffic = next_.traffic;
+        cycle_.address = next_.address;
+        cycle_.start = next_.start;
+        awaits_data_ = writes(next_.kind);
+        if (next_.kind != BusCycle::Kind::write) {
+            read_word();
+        }
+        if (is_observed_) [[unlikely]] {
+            announce_launch();
+        }
+    }
+
+    [[nodiscard]] bool awaits_data() const { return awaits_data_; }
+    /// Whether the latest cycle is a write that has its data.
+    [[nodiscard]] bool is_writing() const { return writes(cycle_.kind) && !awaits_data_; }
+
+    /// Completes a write; local time is when its data appears.
+    void supply(Word data, Cycles now) {
+        awaits_data_ = false;
+        cycle_.written = cycle_.is_byte ? data & 0377 : data;
+        const Initiator::Reply reply =
+            cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
+                           : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
+        ++writes_;
+        finish(reply, now, shortest_write);
+        if (is_observed_) [[unlikely]] {
+            announce_write(now);
+        }
+    }
+
+    /// Takes a vector from a device, or times out if none answers, as the last cycle ends.
+    void acknowledge(const Initiator::Reply& reply);
+
+    /// Forgets a cycle that timed out, and whatever was queued behind it.
+    void recover();
+
+    [[nodiscard]] const BusCycle& cycle() const { return cycle_; }
+    [[nodiscard]] Cycles data_ready() const { return data_ready_; }
+    /// The latest read's operand: a byte from an odd address has moved to the low half.
+    [[nodiscard]] Word data() const { return data_; }
+
+    /// How much of a stall to blame on the target's waits; each wait is blamed once.
+    Cycles blame_waits(Cycles stall) {
+        const Cycles blamed = std::min(stall, unblamed_waits_);
+        unblamed_waits_ -= blamed;
+        return blamed;
+    }
+    [[nodiscard]] bool has_unblamed_waits() const { return unblamed_waits_ != 0; }
+
+private:
+    static constexpr Cycles shortest_read = 4;
+    static constexpr Cycles shortest_write = 5;
+    static constexpr Cycles timeout = 63;
+
+    struct Request {
+        BusCycle::Kind kind;
+        bool is_byte;
+        Traffic traffic;
+        Word address;
+        Cycles start;
+    };
+
+    static constexpr bool writes(BusCycle::Kind kind) {
+        return kind == BusCycle::Kind::write || kind == BusCycle::Kind::modify;
+    }
+
+    void read_word() {
+        const Initiator::Reply reply = port.read(cycle_.address & ~1U, 2, cycle_.traffic);
+        cycle_.read = static_cast<Word>(reply.data);
+        data_ = cycle_.is_byte && (cycle_.address & 1) != 0 ? cycle_.read >> 8 : cycle_.read;
+        ++(cycle_.kind == BusCycle::Kind::fetch ? fetches_ : reads_);
+        finish(reply, cycle_.start, shortest_read);
+        data_ready_ = cycle_.end - 1;
+    }
+
+    void finish(const Initiator::Reply& reply, Cycles from, Cycles shortest) {
+        cycle_.timed_out = !reply.ok;
+        cycle_.end = from + (reply.ok ? shortest + reply.waits : timeout);
+        free_from_ = cycle_.end + 1;
+        unblamed_waits_ = reply.waits;
+    }
+
+    void start_of_simulation() override;
+    void announce_launch();
+    void announce_write(Cycles now);
+    void announce_end();
+
+    Request next_{};
+    BusCycle cycle_;
+    Cycles free_from_ = 0;
+    Cycles data_ready_ = 0;
+    Cycles unblamed_waits_ = 0;
+    Cycles write_half_start_ = 0;
+    Word data_ = 0;
+    bool has_request_ = false;
+    bool awaits_data_ = false;
+    bool is_observed_ = false;
+
+    Counter fetches_{"fetches"};
+    Counter reads_{"reads"};
+    Counter writes_{"writes"};
+    Counter timeouts_{"timeouts"};
+    Probe sync_probe_{"sync", 1};
+    Probe kind_probe_{"kind", Probe::text};
+    Probe address_probe_{"address", 16};
+    Probe data_in_probe_{"data_in", 16};
+    Probe data_out_probe_{"data_out", 16};
+};
+
+} // namespace callsim::pdp11

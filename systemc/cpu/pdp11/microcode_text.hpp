@@ -1,0 +1,23 @@
+#pragma once
+
+#include "callsim/cpu/pdp11/micro_step.hpp"
+
+#include <string>
+#include <vector>
+
+namespace callsim::pdp11 {
+
+/// A step's letter, as in "?R'".
+std::string letter_of(const micro::Step& step);
+
+/// A step's register transfer, as in "sp <- pc + 2n".
+std::string transfer_of(const micro::Step& step);
+
+/// The micro-steps of an instruction, named by its mnemonic or its opcode in octal, or of a
+/// routine, by its name. Empty if there is none such.
+std::string list_microcode(std::string_view name);
+
+/// Every name that list_microcode takes, but for opcodes.
+std::vector<std::string> microcode_names();
+
+} // namespace callsim::pdp11

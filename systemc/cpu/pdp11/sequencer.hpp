@@ -1,0 +1,113 @@
+#pragma once
+
+#include "callsim/cpu/pdp11/alu.hpp"
+#include "callsim/cpu/pdp11/bus_interface.hpp"
+#include "callsim/cpu/pdp11/decoder.hpp"
+#include "callsim/cpu/pdp11/interrupt_logic.hpp"
+#include "callsim/cpu/pdp11/register_file.hpp"
+#include "callsim/cpu/pdp11/sequencer_display.hpp"
+#include "callsim/sim/processor.hpp"
+
+namespace callsim::pdp11 {
+
+/// Runs the micro-program, a step at a time, against the other units.
+class Sequencer : public sc_core::sc_module {
+public:
+    struct Units {
+        Processor& cpu;
+        Timeline& timeline;
+        RegisterFile& registers;
+        Alu& alu;
+        BusInterface& bus;
+        InterruptLogic& interrupts;
+    };
+
+    /// The INIT line has been asserted.
+    Tap<Cycles> bus_reset{"bus_reset"};
+
+    Sequencer(const sc_core::sc_module_name& name, const Units& units, bool halt_ends_run);
+
+    /// Runs from the address in PC until the guest halts or faults.
+    Stop run();
+
+    [[nodiscard]] Word instruction_address() const { return address_; }
+    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+    [[nodiscard]] bool is_stopping() const;
+    std::uint64_t take_written_registers() { return display_.take_written_registers(); }
+
+    /// The account at the start of the fetch that is under way, if that word is HALT.
+    [[nodiscard]] const std::optional<Timeline::Account>& halt_account() const {
+        return halt_account_;
+    }
+
+private:
+    /// Abandons the routine when a step waits on a bus cycle that gets no reply.
+    struct BusTimeout {};
+
+    /// The boundary between this instruction and the next.
+    struct Boundary {
+        Cycles start = 0; ///< of the next fetch
+        Cycles ready = 0; ///< when the next first step begins
+        Word address = 0;
+    };
+
+    // Instructions.
+    void first_fetch();
+    void run_until_halt();
+    void begin_instruction();
+    void run_plan(const Plan& plan);
+    void finish_flow(bool was_traced);
+    void sample_requests();
+    void enter(const Plan& plan, Word vector);
+    void take_interrupt(const InterruptLogic::Source& source);
+    bool recover_from_timeout();
+    [[nodiscard]] std::string_view entry_name() const;
+    [[nodiscard]] std::string trap_reason() const;
+    [[nodiscard]] Stop halt_or_fault() const;
+
+    // Steps.
+    template <std::size_t Number>
+    static void run_routine(Sequencer& sequencer);
+    void run_routine_observed(unsigned number);
+    template <bool Observed>
+    void execute(const micro::Step& step, Cause cause);
+    template <bool Observed>
+    Word act(const micro::Step& step);
+    void complete(const micro::Step& step, Word bus_value, Cause cause);
+    void launch(Cause cause);
+    void expect_opcode(Cycles after_fetch);
+    void await(Cycles cycle, Cause cause);
+    void acknowledge();
+    void poll(Cycles begun);
+    void drive_init(bool asserted);
+    [[nodiscard]] unsigned register_of(micro::Operand operand) const;
+    [[nodiscard]] Word value_of(micro::Operand operand, const micro::Step& step) const;
+    [[nodiscard]] Traffic traffic_of(const micro::Step& step) const;
+
+    Processor& cpu_;
+    Timeline& timeline_;
+    RegisterFile& registers_;
+    Alu& alu_;
+    BusInterface& bus_;
+    InterruptLogic& interrupts_;
+
+    const Plan* plan_ = nullptr;
+    const Plan* entry_ = nullptr; ///< runs in place of the opcode that is being fetched
+    Word entry_vector_ = 0;
+    Word opcode_ = 0;
+    Word address_ = 0;
+    Boundary next_;
+    std::uint64_t instructions_ = 0;
+    /// Straight after a sign extension, this instruction's branch logic sees C as clear.
+    std::uint64_t carry_hidden_for_ = never;
+    bool halt_ends_run_;
+    bool is_observed_ = false;
+    std::optional<Timeline::Account> halt_account_;
+    std::string failure_; ///< what led to the latest timeout trap
+
+    Counter traps_{"traps"};
+    Probe init_probe_{"init", 1};
+    SequencerDisplay display_;
+};
+
+} // namespace callsim::pdp11

@@ -1,0 +1,81 @@
+#include "callsim/cpu/pdp11/sequencer_display.hpp"
+
+#include "callsim/cpu/pdp11/microcode.hpp"
+#include "callsim/cpu/pdp11/microcode_text.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::pdp11 {
+
+SequencerDisplay::SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu)
+    : cpu_{cpu}, registers_{registers}, alu_{alu} {}
+
+bool SequencerDisplay::is_on() const {
+    return cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_address_probe_.is_on();
+}
+
+void SequencerDisplay::describe_steps() {
+    static_assert(micro::control_store.size() * micro::steps_a_routine <= 1U << 10);
+    for (const micro::Routine* routine : micro::control_store) {
+        for (const micro::Step& step : routine->steps) {
+            steps_.push_back(
+                {&step,
+                 fmt::format("{:04o} {:<18} {:<3}", steps_.size(), routine->name, letter_of(step)),
+                 transfer_of(step)});
+        }
+    }
+}
+
+void SequencerDisplay::instruction_began(Cycles now, Cycles fetched, Word address, Word opcode) {
+    opcode_probe_.set(now, opcode);
+    entry_began(now, fetched, address, cpu_.disassemble(address));
+}
+
+void SequencerDisplay::entry_began(Cycles now, Cycles fetched, Word address,
+                                   std::string_view name) {
+    text_ = name;
+    fetched_ = fetched;
+    address_ = address;
+    instruction_probe_.set(now, name);
+}
+
+void SequencerDisplay::instruction_ended(Cycles end) {
+    if (!text_.empty()) {
+        cpu_.retired.emit({fetched_, end, address_, text_});
+        text_.clear();
+    }
+}
+
+void SequencerDisplay::step_began(Cycles now, unsigned micro_address) {
+    if (steps_.empty()) {
+        describe_steps();
+    }
+    step_ = &steps_[micro_address];
+    micro_address_probe_.set(now, micro_address);
+    micro_step_probe_.set(now, std::string_view{step_->transfer});
+}
+
+void SequencerDisplay::step_acted(Cycles now, const Values& values) {
+    const micro::Step& step = *step_->step;
+    const bool writes = step.target != micro::none;
+    if (step.function != micro::Function::none) {
+        alu_.show(now, values.a, values.b, values.result);
+        registers_.show(now);
+    }
+    if (writes && values.target < sp_register) {
+        written_ |= 1U << values.target;
+    }
+    if (cpu_.micro_steps.is_on()) {
+        std::string text;
+        if (step.bus != micro::none) {
+            text = fmt::format("bus={:06o}{}", values.bus, writes ? " " : "");
+        }
+        if (writes) {
+            text += fmt::format("{}={:06o}", RegisterFile::names[values.target],
+                                registers_.read(values.target));
+        }
+        cpu_.micro_steps.emit({now, step_->label, step_->transfer, text});
+    }
+}
+
+} // namespace callsim::pdp11

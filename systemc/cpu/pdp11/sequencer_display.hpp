@@ -1,0 +1,60 @@
+#pragma once
+
+#include "callsim/cpu/pdp11/alu.hpp"
+#include "callsim/cpu/pdp11/register_file.hpp"
+#include "callsim/sim/processor.hpp"
+
+#include <utility>
+
+namespace callsim::pdp11 {
+
+/// Shows the sequencer's work in waves and traces. The sequencer calls it only if it is on.
+class SequencerDisplay {
+public:
+    struct Values {
+        Word a = 0;
+        Word b = 0;
+        Word result = 0;
+        Word bus = 0;
+        unsigned target = 0;
+    };
+
+    SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu);
+
+    [[nodiscard]] bool is_on() const;
+
+    void instruction_began(Cycles now, Cycles fetched, Word address, Word opcode);
+    void entry_began(Cycles now, Cycles fetched, Word address, std::string_view name);
+    void instruction_ended(Cycles end);
+    void step_began(Cycles now, unsigned micro_address);
+    void step_acted(Cycles now, const Values& values);
+
+    std::uint64_t take_written_registers() { return std::exchange(written_, 0); }
+
+private:
+    struct StepText {
+        const micro::Step* step = nullptr;
+        std::string label;
+        std::string transfer;
+    };
+
+    void describe_steps();
+
+    Processor& cpu_;
+    RegisterFile& registers_;
+    Alu& alu_;
+
+    std::vector<StepText> steps_; ///< by micro-address
+    const StepText* step_ = nullptr;
+    std::string text_; ///< empty between instructions
+    Cycles fetched_ = 0;
+    Word address_ = 0;
+    std::uint64_t written_ = 0;
+
+    Probe instruction_probe_{"instruction", Probe::text};
+    Probe opcode_probe_{"ir", 16};
+    Probe micro_address_probe_{"micro_address", 10};
+    Probe micro_step_probe_{"micro_step", Probe::text};
+};
+
+} // namespace callsim::pdp11

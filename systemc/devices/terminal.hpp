@@ -1,0 +1,22 @@
+#pragma once
+
+namespace callsim {
+
+/// Whatever is at the far end of a guest's console.
+class Terminal {
+public:
+    struct Key {
+        enum class State { typed, not_yet, ended };
+
+        State state;
+        unsigned char code = 0;
+    };
+
+    virtual ~Terminal() = default;
+
+    /// Only a person at a keyboard answers `not_yet`; anything else makes a run repeatable.
+    virtual Key read() = 0;
+    virtual void write(unsigned char code) = 0;
+};
+
+} // namespace callsim
