@@ -1,1 +1,11 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
 add_subdirectory(loaders)
+add_subdirectory(boards)
+add_subdirectory(observe)
+add_subdirectory(run)
+add_subdirectory(conform)
+add_subdirectory(cli)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "callsim/boards/board.hpp"
+#include "callsim/boards/pdp11/teletype.hpp"
+#include "callsim/cpu/pdp11/cpu.hpp"
+#include "callsim/devices/dl11.hpp"
+#include "callsim/devices/line_clock.hpp"
+#include "callsim/devices/switch_register.hpp"
+#include "callsim/devices/vm1_registers.hpp"
+#include "callsim/memory/memory.hpp"
+
+namespace callsim::pdp11 {
+
+/// A VM1 with RAM, an optional ROM, a console, a line clock and a switch register.
+class Vm1Board : public Board {
+public:
+    Cpu cpu;
+
+    static Settings settings();
+
+    Vm1Board(const sc_core::sc_module_name& name, const Settings& settings, Terminal& terminal);
+
+    [[nodiscard]] Processor& processor() override { return cpu; }
+
+private:
+    void add_rom(const Settings& settings);
+
+    Target::Timing timing_;
+    Teletype teletype_;
+    Memory ram_;
+    std::optional<Memory> rom_;
+    Dl11 console_;
+    LineClock line_clock_;
+    SwitchRegister panel_;
+    Vm1Registers on_chip_;
+};
+
+} // namespace callsim::pdp11

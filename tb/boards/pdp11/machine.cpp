@@ -1,0 +1,35 @@
+#include "callsim/boards/pdp11/machine.hpp"
+
+#include "callsim/boards/pdp11/board.hpp"
+#include "callsim/cpu/pdp11/microcode_text.hpp"
+#include "callsim/toolchain/pdp11/assembler.hpp"
+
+namespace callsim::pdp11 {
+
+Machine machine() {
+    return {
+        .name = "pdp11",
+        .models = "K1801VM1A (BK-0010), microsequenced",
+        .accuracy = "every bus cycle on the same clock as a model derived from the die",
+        .radix = {true, 6},
+        .default_entry = 01000,
+        .source_extensions = {".mac"},
+        .benchmark = "programs/pdp11/benchmark.mac",
+        .benchmark_variants = {"", "sim.run_ahead=false"},
+        .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_address",
+                       "cpu.sequencer.micro_step", "cpu.registers.pc", "cpu.registers.sp",
+                       "cpu.registers.r5", "cpu.registers.r0", "cpu.registers.psw",
+                       "cpu.alu.result", "cpu.bus.sync", "cpu.bus.kind", "cpu.bus.address",
+                       "cpu.bus.data_in", "cpu.bus.data_out"},
+        .settings = Vm1Board::settings,
+        .translate = [](const std::filesystem::path& path, const Settings&,
+                        const FileReader& read) { return assemble(path, read); },
+        .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
+            return std::make_unique<Vm1Board>("pdp11", settings, terminal);
+        },
+        .list_microcode = list_microcode,
+        .microcode_names = microcode_names,
+    };
+}
+
+} // namespace callsim::pdp11

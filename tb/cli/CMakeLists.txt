@@ -1,0 +1,12 @@
+callsim_library(cli
+  SOURCES benchmark.cpp build.cpp command_line.cpp conform.cpp host_terminal.cpp listings.cpp
+          run.cpp signals.cpp
+  USES callsim::conform callsim::run
+  PRIVATE_USES CLI11::CLI11)
+target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
+# Optimising the option parser takes longer than any other file, and gains nothing.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(callsim main.cpp)
+target_link_libraries(callsim PRIVATE callsim::cli)
+callsim_check_sources(callsim main.cpp)

@@ -1,0 +1,27 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/image/formats.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::cli {
+
+int build(const BuildOptions& options) {
+    const Program program = prepare_program(options.program);
+    OutputFiles outputs{program.inputs};
+    outputs.open(options.image).write(encode_image(program.image, options.image));
+    if (!options.listing.empty()) {
+        if (program.listing.empty()) {
+            throw InputError{program.name + ": error: only source has a listing"};
+        }
+        outputs.open(options.listing).write(program.listing);
+    }
+    outputs.commit();
+    for (const std::string& warning : program.warnings) {
+        fmt::print(stderr, "{}\n", warning);
+    }
+    return succeeded;
+}
+
+} // namespace callsim::cli

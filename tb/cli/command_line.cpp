@@ -1,0 +1,184 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/cli/signals.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace callsim::cli {
+namespace {
+
+/// Declares the commands; the one that the arguments choose leaves its exit status here.
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "callsim " CALLSIM_VERSION);
+        app_.require_subcommand(0, 1);
+        add_run();
+        add_build();
+        add_conform();
+        add_benchmark();
+        add_listings();
+    }
+
+    int execute(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            return app_.exit(request);
+        }
+        if (app_.get_subcommands().empty()) {
+            fmt::print(stderr, "{}", app_.help());
+        }
+        return status_;
+    }
+
+private:
+    /// Adds a command; its options are filled in before the action gets them.
+    template <typename Options>
+    std::pair<CLI::App&, Options&> command(const std::string& name, const std::string& description,
+                                           std::function<int(const Options&)> action,
+                                           CLI::App* parent = nullptr) {
+        const auto options = std::make_shared<Options>();
+        CLI::App* added = (parent != nullptr ? *parent : app_).add_subcommand(name, description);
+        added->callback([this, options, action] { status_ = action(*options); });
+        return {*added, *options};
+    }
+
+    /// Unlike the library's own numbers, ours take 0o, and a leading zero does not mean octal.
+    template <typename Number>
+    static CLI::Option* add_number(CLI::App& app, const std::string& name, Number& number,
+                                   const std::string& description) {
+        const auto store = [name, &number](const std::string& text) {
+            const auto parsed = parse_number(text);
+            if (!parsed) {
+                throw CLI::ValidationError{
+                    name, '"' + text + "\" is not a whole number in decimal, 0x or 0o"};
+            }
+            number = static_cast<Number>(*parsed);
+        };
+        return app.add_option_function<std::string>(name, store, description)->type_name("N");
+    }
+
+    static CLI::Option* add_path(CLI::App& app, const std::string& name,
+                                 std::filesystem::path& path, const std::string& description) {
+        const auto store = [name, &path](const std::string& text) {
+            if (text.empty()) {
+                throw CLI::ValidationError{name, "the file's name is empty"};
+            }
+            path = text;
+        };
+        return app.add_option_function<std::string>(name, store, description)->type_name("FILE");
+    }
+
+    static void add_program(CLI::App& app, ProgramRequest& program) {
+        add_path(app, "PROGRAM", program.path, "Source or an image")->required();
+        app.add_option("--machine", program.machine, "Needed where the file does not tell");
+        add_path(app, "--config", program.config, "Settings in TOML");
+        app.add_option("--set", program.assignments, "A setting; beats --config")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
+        add_number(app, "--load-at", program.load_at, "Where a raw image goes");
+        add_number(app, "--start", program.start, "Where execution begins");
+    }
+
+    void add_run() {
+        auto [app, options] = command<RunOptions>("run", "Run a program", run);
+        add_program(app, options.program);
+        RecordingRequest& files = options.recordings;
+        add_number(app, "--max-cycles", options.max_cycles, "Stop at this cycle, with status 3");
+        add_path(app, "--stats", files.statistics, "Write statistics as JSON");
+        CLI::Option* wave = add_path(app, "--wave", files.wave, "Write a waveform, .fst or .vcd");
+        add_number(app, "--wave-from", files.wave_window.from, "Its first cycle")->needs(wave);
+        add_number(app, "--wave-to", files.wave_window.to, "The cycle that it ends before")
+            ->needs(wave);
+        app.add_option("--wave-procedure", files.wave_procedure,
+                       "Record only inside this procedure")
+            ->needs(wave);
+        add_path(app, "--trace", files.trace, "Write a line for each instruction");
+        add_path(app, "--bus-trace", files.bus_trace, "Write a CSV row for each transfer");
+        add_path(app, "--micro-trace", files.micro_trace, "Write a line for each micro-step");
+        add_path(app, "--call-trace", files.call_trace, "Write a line for each call and return");
+    }
+
+    void add_build() {
+        auto [app, options] = command<BuildOptions>("build", "Make an image of a program", build);
+        add_program(app, options.program);
+        add_path(app, "-o,--output", options.image, "The image; its extension picks the format")
+            ->required();
+        add_path(app, "--listing", options.listing, "Write a listing");
+    }
+
+    void add_conform() {
+        struct Options {
+            std::string machine;
+            std::filesystem::path reference;
+        };
+        auto [app, options] =
+            command<Options>("conform", "Compare a machine with reference traces",
+                             [](const Options& given) { return conform(given.reference); });
+        app.add_option("MACHINE", options.machine)->required()->check(CLI::IsMember({"pdp11"}));
+        add_path(app, "REFERENCE", options.reference, "The traces")->required();
+    }
+
+    void add_benchmark() {
+        auto [app, options] = command<BenchmarkOptions>(
+            "benchmark", "Measure speed beside an empty sc_clock", benchmark);
+        app.add_option("--seconds", options.seconds, "For each line")
+            ->check(CLI::Range(0.001, 3600.0));
+    }
+
+    void add_listings() {
+        struct Options {
+            std::string machine;
+            std::string name;
+            std::filesystem::path folder;
+        };
+        command<Options>("machines", "List the machines",
+                         [](const Options&) { return list_machines(); });
+
+        auto [settings, for_settings] =
+            command<Options>("settings", "List the settings",
+                             [](const Options& given) { return list_settings(given.machine); });
+        settings.add_option("--machine", for_settings.machine, "Only this machine's");
+
+        auto [examples, for_examples] =
+            command<Options>("examples", "List the example programs",
+                             [](const Options& given) { return list_examples(given.folder); });
+        add_path(examples, "-o,--output", for_examples.folder, "Write them into a folder")
+            ->type_name("FOLDER");
+
+        auto [microcode, for_microcode] = command<Options>(
+            "microcode", "List an instruction's micro-steps",
+            [](const Options& given) { return list_microcode(given.machine, given.name); });
+        microcode
+            .add_option("NAME", for_microcode.name,
+                        "A mnemonic, an octal opcode, a routine or \"all\"")
+            ->required();
+        microcode.add_option("--machine", for_microcode.machine)->default_val("pdp11");
+    }
+
+    CLI::App app_{"callsim: what does a procedure call cost, and why?", "callsim"};
+    int status_ = bad_input;
+};
+
+} // namespace
+
+int run_command_line(int argc, char** argv) {
+    ignore_write_signals();
+    try {
+        const int status = CommandLine{}.execute(argc, argv);
+        flush_standard_output();
+        return status;
+    } catch (const InputError& error) {
+        fmt::print(stderr, "{}\n", error.what());
+    } catch (const CLI::ParseError& error) {
+        fmt::print(stderr, "callsim: error: {} (see --help)\n", error.what());
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "callsim: error: {}\n", error.what());
+    }
+    return bad_input;
+}
+
+} // namespace callsim::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "callsim/run/recordings.hpp"
+
+// A command returns its exit status, and throws InputError or SettingError for bad input.
+namespace callsim::cli {
+
+int run_command_line(int argc, char** argv);
+
+struct RunOptions {
+    ProgramRequest program;
+    RecordingRequest recordings;
+    Cycles max_cycles = never;
+};
+int run(const RunOptions& options);
+
+struct BuildOptions {
+    ProgramRequest program;
+    std::filesystem::path image;
+    std::filesystem::path listing;
+};
+int build(const BuildOptions& options);
+
+int conform(const std::filesystem::path& reference);
+
+struct BenchmarkOptions {
+    double seconds = 1; ///< for each line
+};
+int benchmark(const BenchmarkOptions& options);
+
+int list_machines();
+int list_settings(const std::string& machine);
+int list_microcode(const std::string& machine_name, const std::string& name);
+
+/// Lists the examples or, given a folder, writes them there.
+int list_examples(const std::filesystem::path& folder);
+
+} // namespace callsim::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "callsim/devices/terminal.hpp"
+
+#include <termios.h>
+
+#include <optional>
+
+namespace callsim::cli {
+
+/// The guest's console on standard input and output. A pipe or a file is waited for, so a run
+/// repeats exactly. A keyboard is not: its keys go straight to the guest, which does the echoing.
+class HostTerminal : public Terminal {
+public:
+    HostTerminal();
+    ~HostTerminal() override;
+    HostTerminal(const HostTerminal&) = delete;
+    HostTerminal& operator=(const HostTerminal&) = delete;
+
+    Key read() override;
+    void write(unsigned char code) override;
+
+    /// Whether the guest has printed anything, and whether it stopped in the middle of a line.
+    [[nodiscard]] bool has_printed() const { return last_written_.has_value(); }
+    [[nodiscard]] bool is_mid_line() const { return last_written_.value_or('\n') != '\n'; }
+
+private:
+    void take_over_keyboard();
+
+    bool is_keyboard_;
+    std::optional<termios> saved_mode_;
+    std::optional<unsigned char> last_written_;
+};
+
+} // namespace callsim::cli

@@ -1,0 +1,93 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/run/examples.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/sim/spelling.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/format.h>
+
+namespace callsim::cli {
+namespace {
+
+void print_settings(const Machine& machine) {
+    fmt::print("{}:\n", machine.name);
+    const Settings settings = machine.settings();
+    for (const Settings::Entry& entry : settings.entries()) {
+        fmt::print(
+            "  {} = {}  ({})\n      {}\n", entry.name, to_text(entry.value),
+            range_of(entry.declaration),
+            std::visit([](const auto& setting) { return setting.description; }, entry.declaration));
+    }
+}
+
+/// An example's first line is a comment that says what it shows.
+std::string_view summary_of(std::string_view source) {
+    const std::string_view line = source.substr(0, source.find('\n'));
+    return line.substr(std::min(line.find_first_not_of("; \t"), line.size()));
+}
+
+void write_examples(const std::filesystem::path& folder) {
+    OutputFiles outputs{{}};
+    for (const auto& [name, source] : examples()) {
+        const std::filesystem::path path = folder / name;
+        if (std::filesystem::exists(path) && read_file(path) != source) {
+            throw InputError{path.string() + ": error: this file has been changed, and would be "
+                                             "overwritten; choose another folder"};
+        }
+        std::error_code reported_by_open;
+        std::filesystem::create_directories(path.parent_path(), reported_by_open);
+        outputs.open(path).write(source);
+    }
+    outputs.commit();
+    fmt::print(stderr, "wrote {} files under {}\n", examples().size(), folder.string());
+}
+
+} // namespace
+
+int list_machines() {
+    for (const Machine& machine : machines()) {
+        fmt::print("{:<8} {}\n{:8} accuracy: {}\n{:8} source: {}\n", machine.name, machine.models,
+                   "", machine.accuracy, "", fmt::join(machine.source_extensions, " "));
+    }
+    return succeeded;
+}
+
+int list_settings(const std::string& machine) {
+    for (const Machine& each :
+         machine.empty() ? machines() : std::span{&find_machine(machine), 1}) {
+        print_settings(each);
+    }
+    return succeeded;
+}
+
+int list_microcode(const std::string& machine_name, const std::string& name) {
+    const Machine& machine = find_machine(machine_name);
+    if (machine.list_microcode == nullptr) {
+        throw InputError{
+            fmt::format("callsim: error: {} has no micro-program to list", machine.name)};
+    }
+    const std::string listing = machine.list_microcode(name);
+    if (listing.empty()) {
+        throw InputError{fmt::format(
+            R"(callsim: error: {} has no instruction or routine "{}"; did you mean "{}"?)",
+            machine.name, name, closest_name(name, machine.microcode_names()))};
+    }
+    fmt::print("{}", listing);
+    return succeeded;
+}
+
+int list_examples(const std::filesystem::path& folder) {
+    if (!folder.empty()) {
+        write_examples(folder);
+        return succeeded;
+    }
+    for (const auto& [name, source] : examples()) {
+        if (name.starts_with("programs/")) {
+            fmt::print("firmware/{:<38} {}\n", name, summary_of(source));
+        }
+    }
+    fmt::print(stderr, "\"callsim examples -o firmware\" writes them out.\n");
+    return succeeded;
+}
+
+} // namespace callsim::cli

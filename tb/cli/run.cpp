@@ -1,0 +1,89 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/cli/host_terminal.hpp"
+#include "callsim/cli/signals.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <utility>
+
+namespace callsim::cli {
+namespace {
+
+/// A line that counts the cycles of a long run, for a person who is watching.
+class Progress {
+public:
+    /// It would garble what the guest prints on the same screen, so it gives way to that.
+    void update(Cycles now, const HostTerminal& terminal) {
+        if (!is_watched_ || (shares_screen_ && terminal.has_printed())) {
+            return erase();
+        }
+        if (const auto time = Clock::now(); time > next_) {
+            next_ = time + std::chrono::milliseconds{250};
+            is_shown_ = true;
+            fmt::print(stderr, "{} million cycles; Ctrl-C stops\r", now / 1'000'000);
+        }
+    }
+
+    void erase() {
+        if (std::exchange(is_shown_, false)) {
+            fmt::print(stderr, "\033[K");
+        }
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool is_watched_ = isatty(STDERR_FILENO) != 0;
+    bool shares_screen_ = isatty(STDOUT_FILENO) != 0;
+    bool is_shown_ = false;
+    Clock::time_point next_ = Clock::now() + std::chrono::seconds{1};
+};
+
+void print_summary(const Simulation& simulation, const Stop& stop) {
+    const Processor& cpu = simulation.processor();
+    fmt::print(stderr, "{}: {}\n{} cycles, {} instructions\n", simulation.program().machine->name,
+               describe_stop(simulation, stop), cpu.cycles(), cpu.instructions());
+}
+
+} // namespace
+
+int run(const RunOptions& options) {
+    if (options.recordings.wave_window.from >= options.recordings.wave_window.to) {
+        throw InputError{"callsim: error: --wave-to must be later than --wave-from"};
+    }
+    const Program program = prepare_program(options.program);
+    HostTerminal terminal;
+    Simulation simulation{program, terminal};
+    catch_interrupts();
+    Recordings recordings{simulation, options.recordings};
+    for (const std::string& warning : program.warnings) {
+        fmt::print(stderr, "{}\n", warning);
+    }
+
+    Progress progress;
+    const Stop stop = simulation.run(options.max_cycles, [&](Cycles now) {
+        progress.update(now, terminal);
+        flush_standard_output();
+        recordings.keep_up(now);
+        return !was_interrupted();
+    });
+    progress.erase();
+    flush_standard_output();
+    recordings.finish(stop);
+
+    if (terminal.is_mid_line()) {
+        fmt::print(stderr, "\n");
+    }
+    print_summary(simulation, stop);
+    if (!recordings.save_file().empty()) {
+        fmt::print(stderr, "waveform: {} (view: gtkwave {})\n", options.recordings.wave.string(),
+                   recordings.save_file().string());
+    }
+    return exit_status_of(stop);
+}
+
+} // namespace callsim::cli

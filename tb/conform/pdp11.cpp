@@ -1,0 +1,129 @@
+#include "callsim/conform/pdp11.hpp"
+
+#include "callsim/boards/pdp11/board.hpp"
+#include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/run/simulation.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <zlib.h>
+
+namespace callsim::pdp11 {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t most_unpacked_bytes = std::size_t{256} << 20;
+constexpr int deepest_nesting = 8;
+
+std::string read_gzip(const std::filesystem::path& path) {
+    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rb"), &gzclose};
+    if (!file) {
+        throw std::runtime_error{fmt::format("cannot read: {}", std::strerror(errno))};
+    }
+    std::string text;
+    std::array<char, 65536> block{};
+    for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
+        if (text.append(block.data(), count).size() > most_unpacked_bytes) {
+            throw std::runtime_error{
+                fmt::format("more than {} MiB once unpacked", most_unpacked_bytes >> 20)};
+        }
+    }
+    int error = Z_OK;
+    gzerror(file.get(), &error);
+    if (error != Z_OK) {
+        throw std::runtime_error{error == Z_ERRNO ? std::strerror(errno)
+                                                  : "the gzip data is cut short or damaged"};
+    }
+    return text;
+}
+
+/// A bus cycle as the reference writes it: [kind, address, data, start, length, written].
+Json reference_form(const BusCycle& cycle) {
+    const unsigned written = cycle.written << (cycle.is_byte && cycle.address % 2 != 0 ? 8 : 0);
+    const Cycles length = cycle.end - cycle.start;
+    switch (cycle.kind) {
+    case BusCycle::Kind::write:
+        return {cycle.is_byte ? "B" : "W", cycle.address, written, cycle.start, length};
+    case BusCycle::Kind::modify:
+        return {
+            cycle.is_byte ? "RB" : "RW", cycle.address, cycle.read, cycle.start, length, written};
+    default:
+        return {cycle.kind == BusCycle::Kind::fetch ? "F" : "R", cycle.address, cycle.read,
+                cycle.start, length};
+    }
+}
+
+Program program_of(const Json& reference) {
+    Program program{.machine = &find_machine("pdp11"), .name = "its program"};
+    program.settings = program.machine->settings();
+    program.settings.set(wait_states_setting.name, reference.at("wait_states").dump());
+    program.image.entry = reference.at("start").get<Address>();
+    for (const Json& entry : reference.at("memory")) {
+        const auto word = entry.at(1).get<Word>();
+        program.image.segments.push_back(
+            {entry.at(0).get<Address>(),
+             {static_cast<std::uint8_t>(word), static_cast<std::uint8_t>(word >> 8)}});
+    }
+    return program;
+}
+
+/// How a run first differs from the reference; empty if it does not.
+std::string first_difference(const Json& reference) {
+    const Json& expected = reference.at("bus");
+    const Program program = program_of(reference);
+    ScriptedTerminal terminal;
+    Simulation simulation{program, terminal};
+    Json seen = Json::array();
+    dynamic_cast<Vm1Board&>(simulation.board())
+        .cpu.bus.cycles.listen(
+            [&seen](const BusCycle& cycle) { seen.push_back(reference_form(cycle)); });
+    const Cycles last_start = expected.at(expected.size() - 1).at(3).get<Cycles>();
+    // A run that is too long has shown its difference once it has more bus cycles.
+    simulation.run(last_start + 1000, [&](Cycles) { return seen.size() <= expected.size(); });
+
+    const auto [wanted, got] =
+        std::mismatch(expected.begin(), expected.end(), seen.cbegin(), seen.cend());
+    if (wanted == expected.end() && got == seen.cend()) {
+        return {};
+    }
+    return fmt::format("bus cycle {}: expected {}, got {}", wanted - expected.begin(),
+                       wanted == expected.end() ? "the end" : wanted->dump(),
+                       got == seen.cend() ? "the end" : got->dump());
+}
+
+} // namespace
+
+Conformance conform(const std::filesystem::path& path) {
+    Conformance result;
+    // Each program runs as soon as it is parsed and is then dropped, so memory stays small.
+    const auto on_parsed = [&result](int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth > deepest_nesting) {
+            throw std::runtime_error{"its JSON is nested too deeply"};
+        }
+        if (depth != 1 || event != Json::parse_event_t::object_end) {
+            return true;
+        }
+        if (const std::string difference = first_difference(parsed); !difference.empty()) {
+            result.failures.push_back(
+                fmt::format("seed {}: {}", parsed.value("seed", result.cases), difference));
+        }
+        ++result.cases;
+        return false;
+    };
+    try {
+        const Json rest = Json::parse(read_gzip(path), on_parsed);
+        if (result.cases == 0 || !rest.is_array() || !rest.empty()) {
+            throw std::runtime_error{"expected a list of {seed, wait_states, start, memory, bus}"};
+        }
+    } catch (const std::exception& error) {
+        throw InputError{
+            fmt::format("{}: error: {}{}", path.string(),
+                        result.cases == 0 ? "" : fmt::format("after {} programs: ", result.cases),
+                        error.what())};
+    }
+    return result;
+}
+
+} // namespace callsim::pdp11

@@ -1,0 +1,6 @@
+include(Fst)
+callsim_library(observe
+  SOURCES call_stack.cpp call_trace.cpp fst_writer.cpp output_file.cpp save_file.cpp traces.cpp
+          vcd_writer.cpp wave_recorder.cpp
+  USES callsim::boards fmt::fmt
+  PRIVATE_USES callsim::fst)

@@ -1,0 +1,130 @@
+#include "callsim/observe/call_stack.hpp"
+
+namespace callsim {
+
+CallStack::CallStack(const Image& image, Radix radix, Address entry)
+    : radix_{radix}, stack_{&stacks_[0]} {
+    for (const Image::Symbol& symbol : image.symbols) {
+        if (symbol.is_label) {
+            labels_.emplace(symbol.value, symbol.name);
+        }
+    }
+    const Index outermost = procedure_at(entry);
+    push({0, outermost, outermost});
+}
+
+CallStack::Index CallStack::procedure_at(Address address) {
+    const auto [found, is_new] =
+        indices_.try_emplace(address, static_cast<Index>(procedures_.size()));
+    if (is_new) {
+        const auto label = labels_.find(address);
+        procedures_.push_back({label != labels_.end() ? label->second : radix_(address), address});
+    }
+    return found->second;
+}
+
+void CallStack::listen(std::function<void(const Change&)> listener) {
+    for (const Frame& frame : stack_->frames) {
+        listener({now_, frame.procedure, true});
+    }
+    listeners_.push_back(std::move(listener));
+}
+
+void CallStack::apply(const ControlEvent& event) {
+    procedures_[running()].own_cycles += event.cycle - now_;
+    stack_->elapsed += event.cycle - now_;
+    now_ = event.cycle;
+
+    switch (event.kind) {
+    case ControlEvent::Kind::call:
+        return call(event);
+    case ControlEvent::Kind::ret:
+    case ControlEvent::Kind::unwind:
+        return pop_above(event.level);
+    case ControlEvent::Kind::swap:
+        pop_above(event.level);
+        if (const Frame top = stack_->frames.back(); depth() > 0 && top.level == event.level) {
+            pop();
+            return push({top.level, top.partner, top.procedure});
+        }
+        return call(event);
+    case ControlEvent::Kind::context_switch:
+        return switch_to(event);
+    }
+}
+
+void CallStack::call(const ControlEvent& event) {
+    // A frame at this level or above was left by a jump. This also bounds the shadow stack.
+    pop_above(event.level == 0 ? 0 : event.level - 1);
+    const Index callee = procedure_at(event.target);
+    ++procedures_[callee].calls;
+    procedures_[callee].need = event.need;
+    push({static_cast<std::uint32_t>(std::max<std::uint64_t>(event.level, 1)), callee, running()});
+}
+
+void CallStack::push(Frame frame) {
+    stack_->frames.push_back(frame);
+    if (frame.procedure >= stack_->activity.size()) {
+        stack_->activity.resize(frame.procedure + 1);
+    }
+    if (Activity& activity = stack_->activity[frame.procedure]; activity.frames++ == 0) {
+        activity.since = stack_->elapsed;
+    }
+    announce(frame.procedure, true);
+}
+
+void CallStack::pop() {
+    const Index left = running();
+    if (Activity& activity = stack_->activity[left]; --activity.frames == 0) {
+        procedures_[left].total_cycles += stack_->elapsed - activity.since;
+    }
+    stack_->frames.pop_back();
+    announce(left, false);
+}
+
+void CallStack::pop_above(std::uint64_t level) {
+    while (stack_->frames.back().level > level) {
+        pop();
+    }
+}
+
+void CallStack::switch_to(const ControlEvent& event) {
+    const bool is_heard = !listeners_.empty();
+    for (auto frame = stack_->frames.rbegin(); is_heard && frame != stack_->frames.rend();
+         ++frame) {
+        announce(frame->procedure, false);
+    }
+    stack_ = &stacks_[event.level];
+    for (auto frame = stack_->frames.begin(); is_heard && frame != stack_->frames.end(); ++frame) {
+        announce(frame->procedure, true);
+    }
+    if (stack_->frames.empty()) {
+        const Index outermost = procedure_at(event.target);
+        ++procedures_[outermost].calls;
+        push({0, outermost, outermost});
+    }
+    procedures_[stack_->frames.front().procedure].need =
+        std::max(procedures_[stack_->frames.front().procedure].need, event.need);
+}
+
+void CallStack::announce(Index procedure, bool is_entry) const {
+    for (const auto& listener : listeners_) {
+        listener({now_, procedure, is_entry});
+    }
+}
+
+std::vector<Procedure> CallStack::profile(Cycles end) const {
+    std::vector<Procedure> procedures = procedures_;
+    procedures[running()].own_cycles += end - now_;
+    for (const auto& [identity, stack] : stacks_) {
+        const Cycles elapsed = stack.elapsed + (&stack == stack_ ? end - now_ : 0);
+        for (Index index = 0; index < stack.activity.size(); ++index) {
+            if (stack.activity[index].frames != 0) {
+                procedures[index].total_cycles += elapsed - stack.activity[index].since;
+            }
+        }
+    }
+    return procedures;
+}
+
+} // namespace callsim

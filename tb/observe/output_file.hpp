@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdio>
+#include <deque>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace callsim {
+
+/// A file that appears whole or not at all. It is written beside its place and moved there by
+/// commit(), so a failed command leaves an earlier file as it was. A device or a pipe is written
+/// directly. Every failure is an InputError that names the file.
+class OutputFile {
+public:
+    explicit OutputFile(const std::filesystem::path& path);
+    ~OutputFile();
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// For a library that opens files by name; empty for a device or a pipe.
+    [[nodiscard]] const std::filesystem::path& draft_path() const { return draft_; }
+
+    /// Never throws, so it is safe inside the simulation; check() reports what failed.
+    void write(std::string_view bytes);
+    void check() const;
+    void flush();
+    void commit();
+
+    [[noreturn]] void fail(int error) const;
+
+private:
+    std::filesystem::path path_;
+    std::filesystem::path place_; ///< the path with its links followed
+    std::filesystem::path draft_;
+    std::FILE* stream_ = nullptr;
+    int error_ = 0;
+};
+
+/// The outputs of one command. None may be an input, or another output.
+class OutputFiles {
+public:
+    explicit OutputFiles(std::vector<std::filesystem::path> inputs) : inputs_{std::move(inputs)} {}
+
+    OutputFile& open(const std::filesystem::path& path);
+
+    void check() const;
+    void commit();
+
+private:
+    std::vector<std::filesystem::path> inputs_;
+    std::deque<OutputFile> files_;
+};
+
+} // namespace callsim

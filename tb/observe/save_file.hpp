@@ -1,0 +1,21 @@
+#pragma once
+
+#include "callsim/observe/output_file.hpp"
+#include "callsim/sim/timebase.hpp"
+
+namespace callsim {
+
+/// What GTKWave shows first.
+struct FirstView {
+    std::vector<std::string_view> probes; ///< below the root; the clock and the cycle come first
+    bool is_octal = false;
+    Cycles from = 0;
+};
+
+/// Writes a GTKWave save file beside a waveform, and returns its path. A save file that the user
+/// has made or saved over is left as it is.
+std::filesystem::path write_save_file(OutputFiles& outputs, const std::filesystem::path& waveform,
+                                      const sc_core::sc_object& root, const Timebase& timebase,
+                                      const FirstView& view);
+
+} // namespace callsim

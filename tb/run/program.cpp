@@ -1,0 +1,92 @@
+#include "callsim/run/program.hpp"
+
+#include "callsim/loaders/loaders.hpp"
+#include "callsim/run/configuration.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace callsim {
+namespace {
+
+[[noreturn]] void refuse(const ProgramRequest& request, const std::string& message) {
+    throw InputError{fmt::format("{}: error: {}", request.path.string(), message)};
+}
+
+/// The machines that can build a file as source.
+std::vector<std::string_view> translators_of(const std::filesystem::path& path) {
+    std::vector<std::string_view> names;
+    for (const Machine& machine : machines()) {
+        if (std::ranges::count(machine.source_extensions, extension_of(path)) != 0) {
+            names.push_back(machine.name);
+        }
+    }
+    return names;
+}
+
+/// Picks among the machines that a file is for, which is any if it names none.
+const Machine& choose_machine(const ProgramRequest& request,
+                              const std::vector<std::string_view>& suited) {
+    if (request.machine.empty()) {
+        if (suited.size() != 1) {
+            refuse(request, "the file does not tell its machine; name one with --machine");
+        }
+        return find_machine(suited.front());
+    }
+    const Machine& machine = find_machine(request.machine);
+    if (!suited.empty() && std::ranges::count(suited, machine.name) == 0) {
+        refuse(request,
+               fmt::format("this is a program for {}, not {}", suited.front(), machine.name));
+    }
+    return machine;
+}
+
+void configure(Program& program, const Machine& machine, const ProgramRequest& request) {
+    program.machine = &machine;
+    program.settings = machine.settings();
+    if (!request.config.empty()) {
+        program.inputs.push_back(request.config);
+        apply_config_file(program.settings, request.config);
+    }
+    apply_assignments(program.settings, request.assignments);
+}
+
+} // namespace
+
+Address Program::entry() const {
+    return image.entry.value_or(machine->default_entry);
+}
+
+Program prepare_program(const ProgramRequest& request, const FileReader& read) {
+    Program program{.name = request.path.string(), .inputs = {request.path}};
+    if (const auto translators = translators_of(request.path); !translators.empty()) {
+        if (request.load_at) {
+            refuse(request, "--load-at is for raw images; source sets its own origin");
+        }
+        configure(program, choose_machine(request, translators), request);
+        Translation translation =
+            program.machine->translate(request.path, program.settings, [&](const auto& path) {
+                program.inputs.push_back(path);
+                return read(path);
+            });
+        program.image = std::move(translation.image);
+        program.listing = std::move(translation.listing);
+        program.warnings = std::move(translation.warnings);
+    } else {
+        program.image = load_image(request.path, request.load_at);
+        std::vector<std::string_view> suited;
+        if (!program.image.machine.empty()) {
+            suited.emplace_back(program.image.machine);
+        }
+        configure(program, choose_machine(request, suited), request);
+        program.image.machine = program.machine->name;
+    }
+    if (request.start) {
+        program.image.entry = request.start;
+    }
+    return program;
+}
+
+} // namespace callsim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "callsim/boards/machines.hpp"
+
+namespace callsim {
+
+/// A program as the command line names it.
+struct ProgramRequest {
+    std::filesystem::path path;
+    std::string machine{}; ///< empty if the file is to tell
+    std::filesystem::path config{};
+    std::vector<std::string> assignments{};
+    std::optional<Address> load_at{};
+    std::optional<Address> start{};
+};
+
+/// A program that is ready to run.
+struct Program {
+    const Machine* machine = nullptr;
+    Settings settings{};
+    Image image{};
+    std::string name{}; ///< for messages
+    std::string listing{};
+    std::vector<std::string> warnings{};
+    std::vector<std::filesystem::path> inputs{}; ///< every file that was read
+
+    [[nodiscard]] Address entry() const;
+};
+
+/// Builds source or loads an image, and resolves the settings. Throws InputError or SettingError.
+Program prepare_program(const ProgramRequest& request, const FileReader& read = read_file);
+
+} // namespace callsim

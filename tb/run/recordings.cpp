@@ -1,0 +1,116 @@
+#include "callsim/run/recordings.hpp"
+
+#include "callsim/observe/save_file.hpp"
+#include "callsim/observe/traces.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/sim/spelling.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace callsim {
+namespace {
+
+/// A procedure's address, from its label or from a number.
+Address address_of(const Program& program, const std::string& procedure) {
+    if (const auto address = parse_number(procedure)) {
+        return *address;
+    }
+    std::vector<std::string> labels;
+    for (const Image::Symbol& symbol : program.image.symbols) {
+        if (symbol.is_label && strcasecmp(symbol.name.c_str(), procedure.c_str()) == 0) {
+            return symbol.value;
+        }
+        if (symbol.is_label) {
+            labels.push_back(symbol.name);
+        }
+    }
+    throw InputError{
+        fmt::format("{}: error: there is no procedure \"{}\"; {}", program.name, procedure,
+                    labels.empty() ? "the image has no symbols, so give its address"
+                                   : "did you mean \"" + closest_name(procedure, labels) + "\"?")};
+}
+
+} // namespace
+
+Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
+    : simulation_{simulation}, outputs_{simulation.program().inputs} {
+    Processor& cpu = simulation.processor();
+    const Radix radix = simulation.program().machine->radix;
+    if (!request.statistics.empty()) {
+        statistics_ = &outputs_.open(request.statistics);
+    }
+    if (!request.trace.empty()) {
+        trace_instructions(outputs_.open(request.trace), cpu, radix);
+    }
+    if (!request.micro_trace.empty()) {
+        trace_micro_steps(outputs_.open(request.micro_trace), cpu, radix);
+    }
+    if (!request.bus_trace.empty()) {
+        trace_bus(outputs_.open(request.bus_trace), simulation.board());
+    }
+    if (!request.call_trace.empty()) {
+        call_trace_.emplace(outputs_.open(request.call_trace), cpu, simulation.calls());
+    }
+    if (!request.wave.empty()) {
+        record_waves(request);
+    }
+}
+
+void Recordings::record_waves(const RecordingRequest& request) {
+    Board& board = simulation_.board();
+    const Timebase& timebase = simulation_.processor().timebase();
+    waves_.emplace(outputs_.open(request.wave), board, timebase, request.wave_window);
+
+    const Machine& machine = *simulation_.program().machine;
+    FirstView view{machine.first_view, machine.radix.is_octal, request.wave_window.from};
+    view.probes.insert(view.probes.begin(), "procedure");
+    save_file_ = write_save_file(outputs_, request.wave, board, timebase, view);
+
+    const CallStack& calls = simulation_.calls();
+    const auto show_procedure = [&board, &calls](Cycles now) {
+        board.procedure.set(now, std::string_view{calls.procedure(calls.running()).name});
+        board.call_depth.set(now, calls.depth());
+    };
+    show_procedure(0);
+    simulation_.processor().control.listen(
+        [show_procedure](const ControlEvent& event) { show_procedure(event.cycle); });
+    if (!request.wave_procedure.empty()) {
+        record_only_in(request.wave_procedure);
+    }
+}
+
+void Recordings::record_only_in(const std::string& procedure) {
+    const Address address = address_of(simulation_.program(), procedure);
+    waves_->pause(0, true);
+    simulation_.calls().listen(
+        [this, address, frames = 0](const CallStack::Change& change) mutable {
+            if (simulation_.calls().procedure(change.procedure).address == address) {
+                frames += change.is_entry ? 1 : -1;
+                waves_->pause(change.cycle, frames == 0);
+            }
+        });
+}
+
+void Recordings::keep_up(Cycles now) {
+    if (waves_) {
+        waves_->advance_to(now);
+    }
+    outputs_.check();
+}
+
+void Recordings::finish(const Stop& stop) {
+    if (statistics_ != nullptr) {
+        statistics_->write(json_text(statistics_of(simulation_, stop)));
+    }
+    if (waves_) {
+        waves_->finish(simulation_.processor().cycles());
+    }
+    if (call_trace_) {
+        call_trace_->finish();
+    }
+    outputs_.commit();
+}
+
+} // namespace callsim

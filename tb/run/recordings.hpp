@@ -1,0 +1,46 @@
+#pragma once
+
+#include "callsim/observe/call_trace.hpp"
+#include "callsim/observe/wave_recorder.hpp"
+#include "callsim/run/simulation.hpp"
+
+namespace callsim {
+
+/// The files to make of a run; an empty path is not made.
+struct RecordingRequest {
+    std::filesystem::path statistics{};
+    std::filesystem::path wave{};
+    WaveRecorder::Window wave_window{};
+    std::string wave_procedure{}; ///< record only while this procedure is active
+    std::filesystem::path trace{};
+    std::filesystem::path bus_trace{};
+    std::filesystem::path micro_trace{};
+    std::filesystem::path call_trace{};
+};
+
+/// Opens a run's files before it starts, so that a bad one is refused at once, and puts them all
+/// in place when it has ended.
+class Recordings {
+public:
+    Recordings(Simulation& simulation, const RecordingRequest& request);
+
+    /// Call with the kernel paused. Throws InputError if a write has failed.
+    void keep_up(Cycles now);
+    void finish(const Stop& stop);
+
+    /// Empty if there are no waves.
+    [[nodiscard]] const std::filesystem::path& save_file() const { return save_file_; }
+
+private:
+    void record_waves(const RecordingRequest& request);
+    void record_only_in(const std::string& procedure);
+
+    Simulation& simulation_;
+    OutputFiles outputs_;
+    OutputFile* statistics_ = nullptr;
+    std::optional<WaveRecorder> waves_;
+    std::optional<CallTrace> call_trace_;
+    std::filesystem::path save_file_;
+};
+
+} // namespace callsim

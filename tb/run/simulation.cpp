@@ -1,0 +1,72 @@
+#include "callsim/run/simulation.hpp"
+
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+namespace callsim {
+
+Simulation::Simulation(const Program& program, Terminal& terminal)
+    : program_{program}, board_{program.machine->make_board(program.settings, terminal)},
+      calls_{program.image, program.machine->radix, program.entry()} {
+    load_image();
+    processor().start_at(program.entry());
+    processor().control.listen([this](const ControlEvent& event) { calls_.apply(event); });
+}
+
+void Simulation::load_image() {
+    const Radix& radix = program_.machine->radix;
+    const auto refuse = [this](const std::string& message) {
+        throw InputError{fmt::format("{}: error: {}", program_.name, message)};
+    };
+    if (program_.image.segments.empty()) {
+        refuse("the program is empty");
+    }
+    for (const Image::Segment& segment : program_.image.segments) {
+        const std::size_t loaded = board_->router.poke(segment.address, segment.bytes);
+        if (loaded < segment.bytes.size()) {
+            refuse(fmt::format(
+                "the image does not fit in memory: it has {} bytes from {}, and there is "
+                "no memory at {} (see memory.size)",
+                segment.bytes.size(), radix(segment.address), radix(segment.address + loaded)));
+        }
+    }
+    unsigned char first_byte = 0;
+    if (board_->router.peek(program_.entry(), {&first_byte, 1}) == 0) {
+        refuse("there is no memory at the start address, " + radix(program_.entry()));
+    }
+}
+
+Stop Simulation::run(Cycles limit, const Heartbeat& heartbeat) {
+    const auto began = std::chrono::steady_clock::now();
+    Stop stop = run_slices(limit, heartbeat);
+    host_seconds_ +=
+        std::chrono::duration<double>{std::chrono::steady_clock::now() - began}.count();
+    return stop;
+}
+
+Stop Simulation::run_slices(Cycles limit, const Heartbeat& heartbeat) {
+    const Processor& cpu = processor();
+    const Timebase& timebase = cpu.timebase();
+    const Cycles last = std::min(limit, timebase.last_cycle());
+    while (!cpu.stop()) {
+        const Cycles now = timebase.now();
+        if (cpu.is_stopping()) {
+            run_kernel_until(timebase.at(now + 1));
+        } else if (now >= last) {
+            return {Stop::Reason::limit, cpu.current_instruction()};
+        } else if (heartbeat && !heartbeat(now)) {
+            return {Stop::Reason::interrupt, cpu.current_instruction()};
+        } else if (limit == never && now > 0 && !sc_core::sc_pending_activity()) {
+            return {Stop::Reason::fault, cpu.current_instruction(),
+                    "the processor waits for an interrupt that nothing will raise"};
+        } else {
+            run_kernel_until(timebase.at(std::min(last, now + longest_run_ahead)));
+        }
+    }
+    return *cpu.stop();
+}
+
+} // namespace callsim

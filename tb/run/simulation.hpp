@@ -1,0 +1,41 @@
+#pragma once
+
+#include "callsim/boards/board.hpp"
+#include "callsim/devices/terminal.hpp"
+#include "callsim/observe/call_stack.hpp"
+#include "callsim/run/program.hpp"
+#include "callsim/sim/kernel.hpp"
+
+namespace callsim {
+
+/// A program on its board, in a kernel of its own. Only one may run at a time.
+class Simulation {
+public:
+    /// Called every so often with the kernel paused; false stops the run as interrupted.
+    using Heartbeat = std::function<bool(Cycles)>;
+
+    /// The program and the terminal must outlive it. Throws InputError if the image does not fit.
+    Simulation(const Program& program, Terminal& terminal);
+
+    /// Runs until the guest ends the run or a cycle is reached. Another call resumes.
+    Stop run(Cycles limit = never, const Heartbeat& heartbeat = {});
+
+    [[nodiscard]] const Program& program() const { return program_; }
+    [[nodiscard]] Board& board() const { return *board_; }
+    [[nodiscard]] Processor& processor() const { return board_->processor(); }
+    [[nodiscard]] CallStack& calls() { return calls_; }
+    [[nodiscard]] const CallStack& calls() const { return calls_; }
+    [[nodiscard]] double host_seconds() const { return host_seconds_; }
+
+private:
+    void load_image();
+    Stop run_slices(Cycles limit, const Heartbeat& heartbeat);
+
+    const Program& program_;
+    Kernel kernel_;
+    std::unique_ptr<Board> board_;
+    CallStack calls_;
+    double host_seconds_ = 0;
+};
+
+} // namespace callsim

@@ -1,0 +1,131 @@
+#include "callsim/run/statistics.hpp"
+
+#include "callsim/sim/counter.hpp"
+#include "callsim/sim/hierarchy.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace callsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int statistics_schema = 1;
+
+std::string_view stop_name(Stop::Reason reason) {
+    switch (reason) {
+    case Stop::Reason::halt:
+        return "halt";
+    case Stop::Reason::exit:
+        return "exit";
+    case Stop::Reason::limit:
+        return "limit";
+    case Stop::Reason::interrupt:
+        return "interrupt";
+    default:
+        return "fault";
+    }
+}
+
+/// An object of names, each with the value for its index.
+Json by_name(std::span<const std::string_view> names, const auto& value_at) {
+    Json object = Json::object();
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        object[std::string{names[index]}] = value_at(index);
+    }
+    return object;
+}
+
+Json counters_of(const Board& board) {
+    Json counters = Json::object();
+    for (const Counter* counter : find_all<Counter>(board)) {
+        counters[name_below(board, *counter)] = counter->value();
+    }
+    return counters;
+}
+
+Json procedures_of(const Simulation& simulation) {
+    Json procedures = Json::array();
+    for (const Procedure& procedure : simulation.calls().profile(simulation.processor().cycles())) {
+        procedures.push_back({{"name", procedure.name},
+                              {"address", procedure.address},
+                              {"calls", procedure.calls},
+                              {"own_cycles", procedure.own_cycles},
+                              {"total_cycles", procedure.total_cycles}});
+    }
+    return procedures;
+}
+
+} // namespace
+
+ExitStatus exit_status_of(const Stop& stop) {
+    switch (stop.reason) {
+    case Stop::Reason::halt:
+    case Stop::Reason::exit:
+        return stop.code == 0 ? succeeded : failed;
+    case Stop::Reason::limit:
+        return cycle_limit;
+    case Stop::Reason::mismatch:
+        return disagreement;
+    case Stop::Reason::interrupt:
+        return interrupted;
+    default:
+        return failed;
+    }
+}
+
+Json to_json(const Settings& settings) {
+    Json object = Json::object();
+    for (const Settings::Entry& entry : settings.entries()) {
+        std::visit([&](const auto& value) { object[entry.name] = value; }, entry.value);
+    }
+    return object;
+}
+
+Json statistics_of(const Simulation& simulation, const Stop& stop) {
+    const Processor& cpu = simulation.processor();
+    const Program& program = simulation.program();
+    const Timeline::Account account = cpu.account();
+    return {
+        {"schema", statistics_schema},
+        {"machine", program.machine->name},
+        {"accuracy", program.machine->accuracy},
+        {"settings", to_json(program.settings)},
+        {"stop", stop_name(stop.reason)},
+        {"exit_status", static_cast<int>(exit_status_of(stop))},
+        {"cycles", cpu.cycles()},
+        {"instructions", cpu.instructions()},
+        {"registers",
+         by_name(cpu.register_names(), [&](auto index) { return cpu.read_register(index); })},
+        {"causes", by_name(cpu.cause_names(), [&](auto index) { return account[index]; })},
+        {"counters", counters_of(simulation.board())},
+        {"procedures", procedures_of(simulation)},
+        {"host", {{"seconds", simulation.host_seconds()}}},
+    };
+}
+
+std::string json_text(const Json& json) {
+    // A symbol in an image from elsewhere need not be UTF-8.
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string describe_stop(const Simulation& simulation, const Stop& stop) {
+    const Program& program = simulation.program();
+    const std::string pc = program.machine->radix(stop.pc);
+    if (stop.reason == Stop::Reason::halt) {
+        return "halted at " + pc;
+    }
+    if (stop.reason == Stop::Reason::exit) {
+        return fmt::format("exited with {}", stop.code);
+    }
+    const std::string what = stop.reason == Stop::Reason::limit       ? "reached the cycle limit"
+                             : stop.reason == Stop::Reason::interrupt ? "interrupted"
+                                                                      : "fault: " + stop.message;
+    const auto source = program.image.source_of(stop.pc);
+    return fmt::format("{}\n  at PC {}: {}{}", what, pc,
+                       simulation.processor().disassemble(stop.pc),
+                       source ? "  (" + *source + ")" : "");
+}
+
+} // namespace callsim

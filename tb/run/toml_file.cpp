@@ -1,0 +1,72 @@
+#include "callsim/run/toml_file.hpp"
+
+#include "callsim/toolchain/support/files.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace callsim {
+namespace {
+
+/// The parser recurses once for each dot of a key, and has no limit of its own on that.
+constexpr std::ptrdiff_t most_dots_a_line = 200;
+
+void refuse_deep_keys(const std::string& text, const std::filesystem::path& path) {
+    std::istringstream lines{text};
+    unsigned number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+        if (std::ranges::count(line.substr(0, line.find('#')), '.') > most_dots_a_line) {
+            throw InputError{fmt::format("{}:{}: error: a line may have at most {} dots",
+                                         path.string(), number, most_dots_a_line)};
+        }
+    }
+}
+
+std::string text_of(const toml::node& node) {
+    if (const auto* text = node.as_string()) {
+        return text->get();
+    }
+    if (const auto* number = node.as_integer()) {
+        return std::to_string(number->get());
+    }
+    std::ostringstream written;
+    node.visit([&written](const auto& value) { written << value; });
+    return written.str();
+}
+
+} // namespace
+
+toml::table read_toml(const std::filesystem::path& path) {
+    const std::string text = read_file(path);
+    refuse_deep_keys(text, path);
+    try {
+        return toml::parse(text, path.string());
+    } catch (const toml::parse_error& error) {
+        fail_at(error.source(), error.description());
+    }
+}
+
+void fail_at(const toml::source_region& place, std::string_view message) {
+    throw InputError{fmt::format("{}:{}:{}: error: {}", place.path ? *place.path : "",
+                                 place.begin.line, place.begin.column, message)};
+}
+
+void apply_table(Settings& settings, const toml::table& table, const std::string& prefix) {
+    for (const auto& [key, node] : table) {
+        const std::string name = prefix + std::string{key.str()};
+        if (const toml::table* inner = node.as_table()) {
+            apply_table(settings, *inner, name + ".");
+            continue;
+        }
+        try {
+            settings.set(name, text_of(node));
+        } catch (const SettingError& error) {
+            fail_at(key.source(), error.what());
+        }
+    }
+}
+
+} // namespace callsim
