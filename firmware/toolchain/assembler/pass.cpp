@@ -122,7 +122,7 @@ std::optional<Value> Pass::look_up(const std::string& name, std::size_t column) 
 }
 
 void Pass::report_undefined(const std::string& name, std::size_t column, std::string_view message) {
-    if (earlier_ != nullptr) {
+    if (!is_first()) {
         diagnostics.undefined(name, column, message);
     }
 }

@@ -45,6 +45,7 @@ public:
 
     /// As defined so far, or else as in the pass before; nothing if there is no such symbol.
     std::optional<Value> look_up(const std::string& name, std::size_t column);
+    [[nodiscard]] bool is_first() const { return earlier_ == nullptr; }
     /// Reports a symbol that look_up lacks, unless it may yet be defined.
     void report_undefined(const std::string& name, std::size_t column, std::string_view message);
     /// A name may end in a blank and a scope of the language's choice, which messages leave out.

@@ -74,6 +74,9 @@ private:
         if (const std::optional<Value> value = find_value(context_, key, column)) {
             return *value;
         }
+        if (context_.pass.is_first()) {
+            return assembler::unknown_value;
+        }
         if (const std::optional<Value> value = truncated(name, column)) {
             return *value;
         }
