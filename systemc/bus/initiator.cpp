@@ -21,7 +21,8 @@ void prepare(tlm::tlm_generic_payload& payload, tlm::tlm_command command, Addres
     payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
 }
 
-Initiator::Initiator(std::string name, RunAhead& clock) : clock_{clock}, name_{std::move(name)} {
+Initiator::Initiator(std::string name, RunAhead& clock, Shortest shortest)
+    : clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
     socket.bind(*this);
     extension_.initiator = name_;
     payload_.set_extension(&extension_);
@@ -35,19 +36,26 @@ Initiator::~Initiator() {
 Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address, unsigned size,
                                       std::uint64_t data, Traffic traffic) {
     prepare(payload_, command, address, low_bytes(data, size));
+    const bool is_read = command == tlm::TLM_READ_COMMAND;
     extension_.traffic = traffic;
+    extension_.shortest = is_read ? shortest_.read : shortest_.write;
+    extension_.locks = is_read && locks_reads_;
+    extension_.bus_wait = extension_.granted = 0;
 
     sc_core::sc_time delay = clock_.offset();
     const sc_core::sc_time start = sc_core::sc_time_stamp() + delay;
     socket->b_transport(payload_, delay);
     const Cycles waits = clock_.timebase().cycles_in(sc_core::sc_time_stamp() + delay - start);
     clock_.refresh_horizon();
+    if (extension_.granted > clock_.now()) {
+        clock_.advance_to(extension_.granted);
+    }
 
     const bool ok = payload_.is_response_ok();
     if (payload_.is_dmi_allowed()) {
         request_dmi(address);
     }
-    return {data, waits, ok};
+    return {data, waits, ok, extension_.bus_wait};
 }
 
 void Initiator::request_dmi(Address address) {

@@ -18,18 +18,28 @@ static_assert(std::endian::native == std::endian::little, "values are copied as 
 ///
 /// A payload holds bytes in address order. Values here are little-endian, of up to 8 bytes; a
 /// big-endian processor swaps them itself.
+///
+/// A transfer ends at its start plus the shortest transfer plus the reply's waits. Where it had to
+/// win the bus, local time has meanwhile moved on to its grant; Timeline::spend_on charges that.
 class Initiator : private tlm::tlm_bw_transport_if<> {
 public:
     struct Reply {
         std::uint64_t data = 0;
         Cycles waits = 0; ///< what the target added to the master's shortest transfer
         bool ok = true;
+        Cycles bus_wait = 0; ///< those of the waits in which others had the bus
+    };
+
+    /// How long the master's transfers hold the bus when nothing adds waits.
+    struct Shortest {
+        Cycles read;
+        Cycles write;
     };
 
     tlm::tlm_initiator_socket<> socket{"socket"};
 
     /// A member of the module that owns the socket.
-    Initiator(std::string name, RunAhead& clock);
+    Initiator(std::string name, RunAhead& clock, Shortest shortest = {1, 1});
     ~Initiator() override;
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -50,6 +60,9 @@ public:
         }
         return transport(tlm::TLM_WRITE_COMMAND, address, size, data, traffic);
     }
+
+    /// Whether a read keeps the bus for the write that follows it.
+    void lock_reads(bool locks) { locks_reads_ = locks; }
 
     /// Reads without time or side effect.
     std::optional<std::uint64_t> peek(Address address, unsigned size);
@@ -78,6 +91,8 @@ private:
     Window readable_;
     Window writable_;
     RunAhead& clock_;
+    Shortest shortest_;
+    bool locks_reads_ = false;
     std::string name_;
     TrafficExtension extension_;
     tlm::tlm_generic_payload payload_;

@@ -14,6 +14,12 @@ enum class Traffic : std::uint8_t { code, stack, spill, data };
 struct TrafficExtension : tlm::tlm_extension<TrafficExtension> {
     std::string_view initiator;
     Traffic traffic = Traffic::data;
+    Cycles shortest = 1; ///< how long the initiator holds the bus if the target adds no waits
+    bool locks = false;  ///< keep the bus for this initiator's next transfer
+
+    // Filled in on the way.
+    Cycles bus_wait = 0; ///< the part of the added delay in which others had the bus
+    Cycles granted = 0;  ///< the cycle of the last grant, which the initiator's time must reach
 
     [[nodiscard]] tlm_extension_base* clone() const override { return new TrafficExtension{*this}; }
     void copy_from(const tlm_extension_base& other) override {

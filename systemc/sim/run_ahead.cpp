@@ -14,7 +14,7 @@ Cycles RunAhead::first_turn_from(const sc_time& time) const {
 void RunAhead::refresh_horizon() {
     // A target that waited has moved the kernel past local time.
     if (timebase_.at(now_, phase_) < sc_time_stamp()) {
-        now_ = first_turn_from(sc_time_stamp());
+        now_ = timebase_.now();
     }
     const sc_time reach = enabled_ ? std::min(sc_core::sc_time_to_pending_activity(),
                                               timebase_.duration(longest_run_ahead))

@@ -38,7 +38,8 @@ public:
 
     /// How far local time is ahead of the kernel: the delay that a transaction starts with.
     [[nodiscard]] sc_core::sc_time offset() const {
-        return timebase_.at(now_, phase_) - sc_core::sc_time_stamp();
+        const sc_core::sc_time& stamp = sc_core::sc_time_stamp();
+        return std::max(timebase_.at(now_, phase_), stamp) - stamp;
     }
 
     /// Call after anything that may have scheduled an event or waited.

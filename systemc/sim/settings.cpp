@@ -52,6 +52,10 @@ Value initial_value(const auto& setting) {
 } // namespace
 
 Settings::Settings(std::initializer_list<Declaration> declarations) {
+    declare(declarations);
+}
+
+void Settings::declare(std::initializer_list<Declaration> declarations) {
     for (const Declaration& declaration : declarations) {
         declare(declaration);
     }

@@ -54,6 +54,7 @@ public:
     Settings(std::initializer_list<Declaration> declarations);
 
     void declare(const Declaration& declaration);
+    void declare(std::initializer_list<Declaration> declarations);
 
     /// Throws SettingError for an unknown name, with a suggestion, or a value out of range.
     void set(std::string_view name, std::string_view text);

@@ -48,6 +48,13 @@ public:
         account_[static_cast<std::size_t>(cause)] += now() - before;
     }
 
+    /// Moves cycles that have been charged to another cause.
+    template <typename Cause>
+    void recharge(Cycles cycles, Cause from, Cause to) {
+        account_[static_cast<std::size_t>(from)] -= cycles;
+        account_[static_cast<std::size_t>(to)] += cycles;
+    }
+
     /// The account up to a cycle that the kernel or the processor has reached. Cycles not yet
     /// charged go to whatever the processor is blocked on, so a run can stop anywhere.
     [[nodiscard]] Account account_at(Cycles cycle) const;

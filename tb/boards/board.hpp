@@ -1,34 +1,57 @@
 #pragma once
 
 #include "callsim/bus/router.hpp"
+#include "callsim/memory/memory.hpp"
 #include "callsim/sim/probe.hpp"
 #include "callsim/sim/processor.hpp"
 #include "callsim/sim/settings.hpp"
 
 namespace callsim {
 
-inline constexpr FlagSetting run_ahead_setting{
-    "sim.run_ahead", true, "skip the kernel while nothing else is due; results are the same"};
-inline constexpr NumberSetting wait_states_setting{
-    "memory.wait_states", 0, 0, 1000, "cycles", "what RAM and devices add to each transfer"};
+/// What sets one machine's board apart, as far as the common parts go.
+struct BoardShape {
+    std::uint64_t frequency; ///< the default, in hertz
+    Address address_space;   ///< in bytes
+    Address ram;             ///< the default, in bytes from address 0
+    unsigned bus_width;      ///< in bytes: the processor's widest transfer
+};
 
-constexpr NumberSetting frequency_setting(std::uint64_t hertz) {
-    return {"clock.frequency", hertz, 1000, 10'000'000'000, "Hz", "sets the time axis of waves"};
-}
+/// The settings that every board has: time and the memory system.
+Settings board_settings(const BoardShape& shape);
 
-/// A processor with its bus, memory and devices.
+/// A processor with its bus, memory and devices. A subclass attaches its initiators, maps its
+/// devices, and then calls complete().
 class Board : public sc_core::sc_module {
 public:
-    Router router{"router"};
-
     /// Driven by whoever keeps the call stack.
     Probe procedure{"procedure", Probe::text};
     Probe call_depth{"call_depth", 32};
 
     [[nodiscard]] virtual Processor& processor() = 0;
 
+    /// Read and write as the processor sees memory, without time or side effect. Each returns how
+    /// many bytes it reached.
+    std::size_t peek(Address address, std::span<unsigned char> bytes);
+    std::size_t poke(Address address, std::span<const unsigned char> bytes);
+
 protected:
-    explicit Board(const sc_core::sc_module_name& name) : sc_module{name} {}
+    Board(const sc_core::sc_module_name& name, const BoardShape& shape, const Settings& settings);
+
+    [[nodiscard]] const RunAhead::Config& clock() const { return clock_; }
+    [[nodiscard]] const Target::Timing& device_timing() const { return device_timing_; }
+
+    /// A socket for the processor or one of its spill engines.
+    tlm::tlm_target_socket<>& add_initiator(const std::string& name);
+    void map_device(Target& device, Address base);
+    void complete();
+
+private:
+    RunAhead::Config clock_;
+    Target::Timing device_timing_;
+    Router router_{"router"};
+    Memory ram_;
+    std::optional<Memory> rom_;
+    Address rom_base_;
 };
 
 } // namespace callsim

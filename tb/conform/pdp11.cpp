@@ -58,7 +58,7 @@ Json reference_form(const BusCycle& cycle) {
 Program program_of(const Json& reference) {
     Program program{.machine = &find_machine("pdp11"), .name = "its program"};
     program.settings = program.machine->settings();
-    program.settings.set(wait_states_setting.name, reference.at("wait_states").dump());
+    program.settings.set("memory.wait_states", reference.at("wait_states").dump());
     program.image.entry = reference.at("start").get<Address>();
     for (const Json& entry : reference.at("memory")) {
         const auto word = entry.at(1).get<Word>();

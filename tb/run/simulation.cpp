@@ -25,7 +25,7 @@ void Simulation::load_image() {
         refuse("the program is empty");
     }
     for (const Image::Segment& segment : program_.image.segments) {
-        const std::size_t loaded = board_->router.poke(segment.address, segment.bytes);
+        const std::size_t loaded = board_->poke(segment.address, segment.bytes);
         if (loaded < segment.bytes.size()) {
             refuse(fmt::format(
                 "the image does not fit in memory: it has {} bytes from {}, and there is "
@@ -34,7 +34,7 @@ void Simulation::load_image() {
         }
     }
     unsigned char first_byte = 0;
-    if (board_->router.peek(program_.entry(), {&first_byte, 1}) == 0) {
+    if (board_->peek(program_.entry(), {&first_byte, 1}) == 0) {
         refuse("there is no memory at the start address, " + radix(program_.entry()));
     }
 }

@@ -7,11 +7,10 @@
 #include "callsim/devices/line_clock.hpp"
 #include "callsim/devices/switch_register.hpp"
 #include "callsim/devices/vm1_registers.hpp"
-#include "callsim/memory/memory.hpp"
 
 namespace callsim::pdp11 {
 
-/// A VM1 with RAM, an optional ROM, a console, a line clock and a switch register.
+/// A VM1 with a console, a line clock and a switch register.
 class Vm1Board : public Board {
 public:
     Cpu cpu;
@@ -23,12 +22,7 @@ public:
     [[nodiscard]] Processor& processor() override { return cpu; }
 
 private:
-    void add_rom(const Settings& settings);
-
-    Target::Timing timing_;
     Teletype teletype_;
-    Memory ram_;
-    std::optional<Memory> rom_;
     Dl11 console_;
     LineClock line_clock_;
     SwitchRegister panel_;
