@@ -1,0 +1,68 @@
+#pragma once
+
+#include "callsim/regstack/policy.hpp"
+#include "callsim/regstack/register_file.hpp"
+#include "callsim/regstack/unit.hpp"
+#include "callsim/sim/probe.hpp"
+
+#include <deque>
+
+namespace callsim::regstack {
+
+/// The register file, its policy, and the control that moves the words which the policy asks for.
+///
+/// A command and a word in flight never touch the same register, so a caller in a hurry may give
+/// commands straight to file() and set_window(), and clock the model only until it is at rest.
+class Model final : public Unit {
+public:
+    Model(const sc_core::sc_module_name& name, const Config& config);
+
+    /// Empties the stack, and takes on the configuration's policy. The depth stays.
+    void reset(const Config& config);
+
+    [[nodiscard]] Status status() const override;
+    Answer answer(const Inputs& inputs, Cycles now) override;
+    void clock(const Inputs& inputs, Cycles now) override;
+
+    [[nodiscard]] RegisterFile& file() { return file_; }
+
+    /// Carries out a command that the file has allowed. Throws StackFault for an illegal move.
+    void set_window(const Command& command, WordCount capacity);
+
+    /// Whether a clock edge without a command would change nothing.
+    [[nodiscard]] bool is_at_rest() const {
+        return moving_ == Direction::none && owed_.spill + owed_.fill == 0 && !wants_idle_bus_;
+    }
+
+private:
+    [[nodiscard]] View view(WordCount capacity) const;
+    [[nodiscard]] bool skips_store() const;
+    void check(const Move& move, const View& seen) const;
+    void finish_move(Word filled);
+    void start_move(const Inputs& inputs);
+    void show(Cycles now);
+
+    RegisterFile file_;
+    std::unique_ptr<Policy> policy_;
+    std::string description_;
+    bool skip_unchanged_ = false;
+    bool has_background_ = false;
+
+    Direction moving_ = Direction::none;
+    Move owed_;               ///< words that the processor waits for, and that have not started
+    bool is_awaited_ = false; ///< the word in flight is one of those
+    bool ready_ = true;
+    bool wants_idle_bus_ = false;
+    bool window_is_new_ = false;
+
+    Probe top_probe_{"top", 8};
+    Probe bottom_probe_{"bottom", 8};
+    Probe live_probe_{"live", 9};
+    Probe need_probe_{"need", 9};
+    Probe resident_probe_{"resident", 9};
+    Probe stored_probe_{"stored", 32};
+    Probe engine_probe_{"engine", Probe::text};
+    std::deque<Probe> register_probes_;
+};
+
+} // namespace callsim::regstack

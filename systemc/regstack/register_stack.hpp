@@ -1,0 +1,120 @@
+#pragma once
+
+#include "callsim/regstack/model.hpp"
+#include "callsim/regstack/spill_engine.hpp"
+#include "callsim/sim/counter.hpp"
+
+#include <optional>
+
+namespace callsim::regstack {
+
+/// One stack as a processor sees it. Registers are numbered from the top, which is 0.
+///
+/// In a cycle the processor may read twice and then give one command; StackSet::spend ends the
+/// cycle. Each of these throws StackFault if the unit refuses it, and then changes nothing.
+class RegisterStack : public sc_core::sc_module {
+public:
+    /// `stirred` is set whenever the stack needs clock edges.
+    RegisterStack(const sc_core::sc_module_name& name, const Config& config,
+                  const UnitFactory& make_unit, RunAhead& clock, bool& stirred);
+
+    SpillEngine engine;
+
+    Counter spilled{"spilled"};
+    Counter filled{"filled"};
+    Counter spill_episodes{"spill_episodes"};
+    Counter fill_episodes{"fill_episodes"};
+    Counter skipped_stores{"skipped_stores"};     ///< of the spilled words
+    Counter background_words{"background_words"}; ///< moved with the processor running
+    Counter stall_cycles{"stall_cycles"};
+    Counter peak_stored{"peak_stored"};
+
+    /// Where the first context spills to. Call before the first command.
+    void set_area(const Area& area) { inputs_.capacity = engine.set_area(area); }
+
+    Word read(unsigned number) {
+        if (file_ != nullptr && file_->has(number)) [[likely]] {
+            return file_->read(number);
+        }
+        return read_at_ports(number);
+    }
+
+    void push(Word word) { operate(Op::push, 0, 0, word); }
+    void pop(unsigned count = 1) { operate(Op::pop, count, 0, 0); }
+
+    /// Pops some words and pushes one.
+    void replace(unsigned pops, Word word) { operate(Op::push, pops, 0, word); }
+
+    /// Overwrites a register, and then pops.
+    void write(unsigned number, Word word, unsigned pops = 0) {
+        operate(Op::write, pops, number, word);
+    }
+
+    /// Enters a procedure: `live` is the number of its arguments.
+    void call(Window window);
+
+    /// The words that the last call spilled, once its cycle has been spent. Only `restore` needs
+    /// them back, and the guest's frame keeps them so that the host need not.
+    [[nodiscard]] unsigned saved() const;
+
+    /// Returns, once the callee's words are dropped: `live` is the caller's words and the result.
+    void ret(Window window, unsigned saved = 0);
+
+    /// These show the state between cycles.
+    [[nodiscard]] Window window() const;
+    [[nodiscard]] unsigned resident() const;
+    [[nodiscard]] WordCount stored() const { return status_.stored; }
+    [[nodiscard]] WordCount words() const { return stored() + resident(); }
+    [[nodiscard]] unsigned registers() const { return registers_; }
+
+    /// A register of the window for a debugger, unless the stack is stalled. Takes no read port.
+    std::optional<Word> inspect(unsigned number);
+
+private:
+    friend class StackSet;
+
+    void operate(Op op, unsigned pops, unsigned number, Word word) {
+        if (file_ != nullptr && file_->judge_operation(op, pops, number) == Refusal::none)
+            [[likely]] {
+            file_->operate(op, pops, number, word & mask_);
+        } else {
+            operate_at_ports(op, pops, number, word);
+        }
+    }
+
+    void start_of_simulation() override;
+    void set_window(const Command& command);
+    Word read_at_ports(unsigned number);
+    void operate_at_ports(Op op, unsigned pops, unsigned number, Word word);
+    void give(const Command& command);
+    Answer drive(const Inputs& inputs);
+
+    [[nodiscard]] bool needs_clock() const {
+        return model_ == nullptr || !model_->is_at_rest() || inputs_.command.op != Op::none;
+    }
+    /// Whether nothing would happen in a cycle in which another transfer holds the bus.
+    [[nodiscard]] bool can_skip_busy_bus() const;
+    void clock(bool bus_idle, bool transfer_ends);
+    void count_move(const Status& before);
+    void show(Cycles now);
+
+    RegisterFile* file_ = nullptr; ///< set, like model_, while commands can bypass the ports
+    Word mask_;
+    Model* model_ = nullptr;
+    std::unique_ptr<Unit> unit_;
+    RunAhead& clock_;
+    bool& stirred_;
+    unsigned registers_;
+
+    Inputs inputs_;
+    Status status_;
+    unsigned need_ = 0;
+    WordCount stored_at_call_ = 0;
+    Direction episode_ = Direction::none;
+    bool starts_episode_ = false;
+
+    Probe command_probe_{"command", Probe::text};
+    Probe stall_probe_{"stall", 1};
+};
+
+} // namespace callsim::regstack
