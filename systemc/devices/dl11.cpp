@@ -50,6 +50,7 @@ std::uint16_t Dl11::read_register(unsigned index, Cycles now) {
         expect_key(now);
         return receiver_.bits();
     case receiver_buffer:
+        polls_for_keys_ = receiver_.ready ? !receiver_.enabled : polls_for_keys_;
         receiver_.update(false, receiver_.enabled, now);
         expect_key(now);
         return received_;
@@ -75,14 +76,20 @@ void Dl11::write_register(unsigned index, Write write, Cycles now) {
 }
 
 void Dl11::expect_key(Cycles now) {
-    if (!is_key_expected_ && !receiver_.ready) {
+    if ((!is_key_expected_ && !receiver_.ready) || (is_key_held_ && !receiver_.enabled)) {
         is_key_expected_ = true;
+        is_key_held_ = false;
         timebase().schedule(key_due_, now + pace_.input);
     }
 }
 
 void Dl11::receive() {
     const Cycles now = timebase().now();
+    if (polls_for_keys_ && receiver_.enabled && !is_key_held_ && !terminal_.is_keyboard()) {
+        is_key_held_ = true;
+        return timebase().schedule(key_due_, now + pace_.patience);
+    }
+    is_key_held_ = false;
     const Terminal::Key key = terminal_.read();
     if (key.state == Terminal::Key::State::not_yet) {
         timebase().schedule(key_due_, now + pace_.input);

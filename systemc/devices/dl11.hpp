@@ -10,12 +10,15 @@ namespace callsim {
 /// DEC's DL11 serial line: receiver status and buffer, transmitter status and buffer.
 ///
 /// Input comes as from a patient typist, so none is overrun: the first key once the guest has
-/// touched the receiver, and each further one after the guest has taken the last.
+/// touched the receiver, and each further one after the guest has taken the last. A guest that
+/// polls for its keys and enables the interrupt in between, as BASIC does while a program runs, is
+/// only listening for a break key then; so the typist waits for it to poll again.
 class Dl11 : public RegisterBlock {
 public:
     struct Pace {
-        Cycles input;  ///< from taking one character to the arrival of the next; at least 1
-        Cycles output; ///< how long the transmitter is busy with one character; at least 1
+        Cycles input;    ///< from taking one character to the arrival of the next; at least 1
+        Cycles output;   ///< how long the transmitter is busy with one character; at least 1
+        Cycles patience; ///< the longest wait for a guest to poll again
     };
 
     InterruptLine receiver_request{"receiver_request"};
@@ -51,6 +54,8 @@ private:
     Status transmitter_{transmitter_request, true};
     unsigned char received_ = 0;
     bool is_key_expected_ = false;
+    bool polls_for_keys_ = false;
+    bool is_key_held_ = false;
     sc_core::sc_event key_due_{"key_due"};
     sc_core::sc_event character_sent_{"character_sent"};
     Counter characters_in_{"characters_in"};

@@ -14,6 +14,8 @@ public:
 
     virtual ~Terminal() = default;
 
+    [[nodiscard]] virtual bool is_keyboard() const { return false; }
+
     /// Only a person at a keyboard answers `not_yet`; anything else makes a run repeatable.
     virtual Key read() = 0;
     virtual void write(unsigned char code) = 0;

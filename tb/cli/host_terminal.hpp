@@ -17,6 +17,7 @@ public:
     HostTerminal(const HostTerminal&) = delete;
     HostTerminal& operator=(const HostTerminal&) = delete;
 
+    [[nodiscard]] bool is_keyboard() const override { return is_keyboard_; }
     Key read() override;
     void write(unsigned char code) override;
 

@@ -17,6 +17,13 @@ constexpr NumberSetting input_interval{
 constexpr NumberSetting output_interval{
     "console.output_interval", 100,      1,
     longest_interval,          "cycles", "how long the transmitter is busy with a character"};
+constexpr NumberSetting patience{
+    "console.patience",
+    300'000'000,
+    1,
+    longest_interval,
+    "cycles",
+    "how long piped input waits for a guest that has stopped polling for it"};
 constexpr FlagSetting raw_console{
     "console.raw", false,
     "pass bytes unchanged; else a newline is typed as CR, and NUL and DEL are not printed"};
@@ -33,8 +40,8 @@ constexpr FlagSetting console_mode{
 
 Settings Vm1Board::settings() {
     Settings settings = board_settings(vm1_shape);
-    settings.declare(
-        {input_interval, output_interval, raw_console, tick_period, switches, console_mode});
+    settings.declare({input_interval, output_interval, patience, raw_console, tick_period, switches,
+                      console_mode});
     return settings;
 }
 
@@ -43,7 +50,8 @@ Vm1Board::Vm1Board(const sc_core::sc_module_name& name, const Settings& settings
     : Board{name, vm1_shape, settings}, cpu{"cpu", {clock(), !settings.get(console_mode)}},
       teletype_{terminal}, console_{"console",
                                     settings.get(raw_console) ? terminal : teletype_,
-                                    {settings.get(input_interval), settings.get(output_interval)},
+                                    {settings.get(input_interval), settings.get(output_interval),
+                                     settings.get(patience)},
                                     device_timing()},
       line_clock_{"line_clock", settings.get(tick_period), device_timing()},
       panel_{"panel", static_cast<Word>(settings.get(switches)), device_timing()},

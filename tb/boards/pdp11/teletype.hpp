@@ -10,6 +10,7 @@ class Teletype : public Terminal {
 public:
     explicit Teletype(Terminal& host) : host_{host} {}
 
+    [[nodiscard]] bool is_keyboard() const override { return host_.is_keyboard(); }
     Key read() override;
     void write(unsigned char code) override;
 
