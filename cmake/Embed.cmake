@@ -1,6 +1,6 @@
-# callsim_embed(<target> <root> <folder>...)
+# callsim_embed(<target> <root> <pattern>...)
 #
-# Makes a library that holds the files of the folders, by their paths from the root, as
+# Makes a library that holds the files that match, by their paths from the root, as
 #   std::map<std::string_view, std::string_view> <target>();
 
 if(CMAKE_SCRIPT_MODE_FILE)
@@ -16,7 +16,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 function(callsim_embed target root)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${root}/\\1/*" OUTPUT_VARIABLE patterns)
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${patterns})
   list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
   add_custom_command(OUTPUT ${target}.cpp DEPENDS ${paths} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM

@@ -1,7 +1,7 @@
 callsim_library(cli
   SOURCES benchmark.cpp build.cpp command_line.cpp conform.cpp host_terminal.cpp listings.cpp
-          run.cpp signals.cpp
-  USES callsim::conform callsim::run
+          regress.cpp run.cpp signals.cpp
+  USES callsim::conform callsim::regress callsim::run
   PRIVATE_USES CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
 # Optimising the option parser takes longer than any other file, and gains nothing.

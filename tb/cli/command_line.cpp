@@ -18,6 +18,7 @@ public:
         add_run();
         add_build();
         add_conform();
+        add_regress();
         add_benchmark();
         add_listings();
     }
@@ -120,6 +121,19 @@ private:
                              [](const Options& given) { return conform(given.reference); });
         app.add_option("MACHINE", options.machine)->required()->check(CLI::IsMember({"pdp11"}));
         add_path(app, "REFERENCE", options.reference, "The traces")->required();
+    }
+
+    void add_regress() {
+        auto [app, options] = command<RegressOptions>(
+            "regress", "Run a manifest of programs against expected results", run_regressions);
+        add_path(app, "MANIFEST", options.manifest, "By default, that of the example firmware");
+        add_path(app, "--junit", options.junit, "Write JUnit XML");
+        app.add_option("--jobs", options.jobs, "Processes at once; by default, one a core")
+            ->check(CLI::Range(1, 1024));
+        app.add_option("--tag", options.tags, "Only entries with this tag")
+            ->allow_extra_args(false);
+        app.add_option("--filter", options.filter, "Only entries with this in their name");
+        app.add_flag("--accept", options.accept, "Write changed figures into the manifest");
     }
 
     void add_benchmark() {

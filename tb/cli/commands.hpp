@@ -23,6 +23,16 @@ int build(const BuildOptions& options);
 
 int conform(const std::filesystem::path& reference);
 
+struct RegressOptions {
+    std::filesystem::path manifest; ///< empty for our own
+    std::filesystem::path junit;
+    unsigned jobs = 0; ///< 0 for one a core
+    std::vector<std::string> tags;
+    std::string filter;
+    bool accept = false;
+};
+int run_regressions(const RegressOptions& given);
+
 struct BenchmarkOptions {
     double seconds = 1; ///< for each line
 };

@@ -26,22 +26,6 @@ std::string_view summary_of(std::string_view source) {
     return line.substr(std::min(line.find_first_not_of("; \t"), line.size()));
 }
 
-void write_examples(const std::filesystem::path& folder) {
-    OutputFiles outputs{{}};
-    for (const auto& [name, source] : examples()) {
-        const std::filesystem::path path = folder / name;
-        if (std::filesystem::exists(path) && read_file(path) != source) {
-            throw InputError{path.string() + ": error: this file has been changed, and would be "
-                                             "overwritten; choose another folder"};
-        }
-        std::error_code reported_by_open;
-        std::filesystem::create_directories(path.parent_path(), reported_by_open);
-        outputs.open(path).write(source);
-    }
-    outputs.commit();
-    fmt::print(stderr, "wrote {} files under {}\n", examples().size(), folder.string());
-}
-
 } // namespace
 
 int list_machines() {
@@ -79,6 +63,7 @@ int list_microcode(const std::string& machine_name, const std::string& name) {
 int list_examples(const std::filesystem::path& folder) {
     if (!folder.empty()) {
         write_examples(folder);
+        fmt::print(stderr, "wrote {} files under {}\n", examples().size(), folder.string());
         return succeeded;
     }
     for (const auto& [name, source] : examples()) {

@@ -1,8 +1,8 @@
 include(Embed)
-callsim_embed(callsim_embedded_firmware ${PROJECT_SOURCE_DIR}/firmware programs runtime)
+callsim_embed(callsim_embedded_firmware ${PROJECT_SOURCE_DIR}/firmware programs/* runtime/* *.toml)
 
 callsim_library(run
-  SOURCES configuration.cpp examples.cpp program.cpp recordings.cpp simulation.cpp statistics.cpp
+  SOURCES configuration.cpp examples.cpp program.cpp recordings.cpp shell.cpp simulation.cpp statistics.cpp
           toml_file.cpp
   USES callsim::observe nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
   PRIVATE_USES callsim::loaders callsim_embedded_firmware)

@@ -1,5 +1,7 @@
 #include "callsim/run/examples.hpp"
 
+#include "callsim/observe/output_file.hpp"
+#include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 /// Made by cmake/Embed.cmake.
@@ -18,6 +20,21 @@ std::string read_example(const std::filesystem::path& path) {
         throw InputError{path.string() + ": error: there is no such example"};
     }
     return std::string{found->second};
+}
+
+void write_examples(const std::filesystem::path& folder) {
+    OutputFiles outputs{{}};
+    for (const auto& [name, source] : examples()) {
+        const std::filesystem::path path = folder / name;
+        if (std::filesystem::exists(path) && read_file(path) != source) {
+            throw InputError{path.string() + ": error: this file has been changed, and would be "
+                                             "overwritten; choose another folder"};
+        }
+        std::error_code reported_by_open;
+        std::filesystem::create_directories(path.parent_path(), reported_by_open);
+        outputs.open(path).write(source);
+    }
+    outputs.commit();
 }
 
 } // namespace callsim

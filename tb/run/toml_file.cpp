@@ -25,18 +25,6 @@ void refuse_deep_keys(const std::string& text, const std::filesystem::path& path
     }
 }
 
-std::string text_of(const toml::node& node) {
-    if (const auto* text = node.as_string()) {
-        return text->get();
-    }
-    if (const auto* number = node.as_integer()) {
-        return std::to_string(number->get());
-    }
-    std::ostringstream written;
-    node.visit([&written](const auto& value) { written << value; });
-    return written.str();
-}
-
 } // namespace
 
 toml::table read_toml(const std::filesystem::path& path) {
@@ -54,19 +42,39 @@ void fail_at(const toml::source_region& place, std::string_view message) {
                                  place.begin.line, place.begin.column, message)};
 }
 
-void apply_table(Settings& settings, const toml::table& table, const std::string& prefix) {
+std::string text_of(const toml::node& node) {
+    if (const auto* text = node.as_string()) {
+        return text->get();
+    }
+    if (const auto* number = node.as_integer()) {
+        return std::to_string(number->get());
+    }
+    std::ostringstream written;
+    node.visit([&written](const auto& value) { written << value; });
+    return written.str();
+}
+
+void for_each_value(const toml::table& table,
+                    const std::function<void(const std::string&, const toml::node&)>& visit,
+                    const std::string& prefix) {
     for (const auto& [key, node] : table) {
         const std::string name = prefix + std::string{key.str()};
         if (const toml::table* inner = node.as_table()) {
-            apply_table(settings, *inner, name + ".");
-            continue;
-        }
-        try {
-            settings.set(name, text_of(node));
-        } catch (const SettingError& error) {
-            fail_at(key.source(), error.what());
+            for_each_value(*inner, visit, name + ".");
+        } else {
+            visit(name, node);
         }
     }
+}
+
+void apply_table(Settings& settings, const toml::table& table) {
+    for_each_value(table, [&settings](const std::string& name, const toml::node& value) {
+        try {
+            settings.set(name, text_of(value));
+        } catch (const SettingError& error) {
+            fail_at(value.source(), error.what());
+        }
+    });
 }
 
 } // namespace callsim

@@ -5,6 +5,7 @@
 #include <toml++/toml.h>
 
 #include <filesystem>
+#include <functional>
 
 namespace callsim {
 
@@ -14,7 +15,15 @@ toml::table read_toml(const std::filesystem::path& path);
 /// Throws InputError with the file, line and column of a place.
 [[noreturn]] void fail_at(const toml::source_region& place, std::string_view message);
 
+/// A value as Settings::set takes it.
+std::string text_of(const toml::node& node);
+
+/// Visits each value of a table and of the tables in it, with its dotted path.
+void for_each_value(const toml::table& table,
+                    const std::function<void(const std::string&, const toml::node&)>& visit,
+                    const std::string& prefix = "");
+
 /// Sets each value of a table, under its dotted path.
-void apply_table(Settings& settings, const toml::table& table, const std::string& prefix = "");
+void apply_table(Settings& settings, const toml::table& table);
 
 } // namespace callsim

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 #include <sstream>
 
@@ -53,26 +52,6 @@ fs::path oracle(const std::string& program, const std::string& package) {
 
 fs::path source_file(const fs::path& relative) {
     return CALLSIM_SOURCE_DIR / relative;
-}
-
-ScratchFolder::ScratchFolder() {
-    std::string name = fs::temp_directory_path() / "callsim-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::system_error{errno, std::generic_category(), name};
-    }
-    path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
-fs::path ScratchFolder::write(const fs::path& name, const std::string& bytes) const {
-    fs::path file = path_ / name;
-    fs::create_directories(file.parent_path());
-    std::ofstream{file, std::ios::binary} << bytes;
-    return file;
 }
 
 Outcome run_program(const std::vector<std::string>& arguments, const std::string& input) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "callsim/toolchain/support/scratch_folder.hpp"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -18,23 +20,7 @@ std::filesystem::path oracle(const std::string& program, const std::string& pack
 /// A file of the checkout.
 std::filesystem::path source_file(const std::filesystem::path& relative);
 
-/// A folder that lasts as long as the object.
-class ScratchFolder {
-public:
-    ScratchFolder();
-    ~ScratchFolder();
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    std::filesystem::path operator/(const std::filesystem::path& name) const {
-        return path_ / name;
-    }
-    std::filesystem::path write(const std::filesystem::path& name, const std::string& bytes) const;
-
-private:
-    std::filesystem::path path_;
-};
+using callsim::ScratchFolder;
 
 struct Outcome {
     int status = 0; ///< the exit status, or 128 plus the signal that ended the program

@@ -1,0 +1,97 @@
+#include "callsim/regress/processes.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <map>
+#include <optional>
+#include <system_error>
+#include <thread>
+
+namespace callsim::regress {
+namespace {
+
+/// A running job. It is killed if it is dropped before it has ended.
+class Child {
+public:
+    explicit Child(const Job& job) : timeout_{job.timeout} {
+        std::vector<char*> argv;
+        argv.reserve(job.arguments.size() + 1);
+        for (const std::string& argument : job.arguments) {
+            argv.push_back(const_cast<char*>(argument.c_str()));
+        }
+        argv.push_back(nullptr);
+
+        posix_spawn_file_actions_t streams;
+        posix_spawn_file_actions_init(&streams);
+        posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, job.input.c_str(), O_RDONLY, 0);
+        posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, job.output.c_str(),
+                                         O_WRONLY | O_CREAT, 0600);
+        posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, job.errors.c_str(),
+                                         O_WRONLY | O_CREAT, 0600);
+        const int error = posix_spawnp(&process_, argv[0], &streams, nullptr, argv.data(), environ);
+        posix_spawn_file_actions_destroy(&streams);
+        if (error != 0) {
+            throw std::system_error{error, std::generic_category(),
+                                    "cannot start " + job.arguments.front()};
+        }
+    }
+
+    ~Child() {
+        if (process_ != 0) {
+            kill(process_, SIGKILL);
+            waitpid(process_, nullptr, 0);
+        }
+    }
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+
+    std::optional<Ending> ending() {
+        const std::chrono::duration<double> age = std::chrono::steady_clock::now() - began_;
+        int status = 0;
+        if (waitpid(process_, &status, WNOHANG) == process_) {
+            process_ = 0;
+            return WIFEXITED(status)
+                       ? Ending{Ending::Kind::exited, WEXITSTATUS(status), age.count()}
+                       : Ending{Ending::Kind::crashed, WTERMSIG(status), age.count()};
+        }
+        return age > timeout_ ? std::optional{Ending{Ending::Kind::timed_out, 0, age.count()}}
+                              : std::nullopt;
+    }
+
+private:
+    pid_t process_ = 0;
+    std::chrono::seconds timeout_;
+    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
+
+} // namespace
+
+void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
+              const std::function<void(std::size_t, const Ending&)>& report,
+              const std::function<bool()>& should_stop) {
+    std::map<std::size_t, Child> running;
+    for (std::size_t next = 0; next < jobs.size() || !running.empty();) {
+        for (; next < jobs.size() && running.size() < at_once; ++next) {
+            running.try_emplace(next, jobs[next]);
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds{500});
+        if (should_stop()) {
+            return;
+        }
+        for (auto child = running.begin(); child != running.end();) {
+            const std::size_t index = child->first;
+            if (const std::optional<Ending> ending = child->second.ending()) {
+                child = running.erase(child);
+                report(index, *ending);
+            } else {
+                ++child;
+            }
+        }
+    }
+}
+
+} // namespace callsim::regress

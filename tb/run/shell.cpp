@@ -1,0 +1,52 @@
+#include "callsim/run/shell.hpp"
+
+#include <algorithm>
+
+namespace callsim {
+namespace {
+
+std::string shell_word(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view{"+,-./:=_"}.find(static_cast<char>(letter)) !=
+                   std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string_view{R"('\'')"} : std::string_view{&letter, 1};
+    }
+    return quoted + "'";
+}
+
+} // namespace
+
+std::vector<std::string> command_words(const ProgramRequest& request) {
+    const std::string path = request.path.string();
+    std::vector<std::string> words{path.starts_with('-') ? "./" + path : path};
+    const auto add = [&words](const char* option, const std::string& value) {
+        if (!value.empty()) {
+            words.insert(words.end(), {option, value});
+        }
+    };
+    add("--machine", request.machine);
+    add("--config", request.config.string());
+    for (const std::string& assignment : request.assignments) {
+        add("--set", assignment);
+    }
+    add("--load-at", request.load_at ? std::to_string(*request.load_at) : "");
+    add("--start", request.start ? std::to_string(*request.start) : "");
+    return words;
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+    std::string line;
+    for (const std::string& word : words) {
+        line += (line.empty() ? "" : " ") + shell_word(word);
+    }
+    return line;
+}
+
+} // namespace callsim
