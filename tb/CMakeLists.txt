@@ -4,6 +4,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_subdirectory(loaders)
+add_subdirectory(cosim)
 add_subdirectory(boards)
 add_subdirectory(observe)
 add_subdirectory(run)

@@ -56,7 +56,7 @@ void Model::clock(const Inputs& inputs, Cycles now) {
         if (sets_window(command.op)) {
             set_window(command, inputs.capacity);
         } else {
-            file_.operate(command.op, command.pops, command.number, command.data);
+            file_.carry_out(command);
         }
     }
     const bool was_idle = moving_ == Direction::none;

@@ -67,6 +67,14 @@ void RegisterFile::set_window(const Command& command) {
     below_ = static_cast<int>(kept - window_.live);
 }
 
+void RegisterFile::carry_out(const Command& command) {
+    if (sets_window(command.op)) {
+        set_window(command);
+    } else if (command.op != Op::none) {
+        operate(command.op, command.pops, command.number, command.data);
+    }
+}
+
 void RegisterFile::spill() {
     bottom_ = next(bottom_);
     --below_;

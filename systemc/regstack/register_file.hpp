@@ -61,6 +61,9 @@ public:
     [[nodiscard]] Refusal judge_window(const Command& command, WordCount capacity) const;
     void set_window(const Command& command);
 
+    /// For any command.
+    void carry_out(const Command& command);
+
     [[nodiscard]] Word oldest() const { return words_[bottom_]; }
     [[nodiscard]] bool is_oldest_unchanged() const { return unchanged_[bottom_]; }
     void spill();

@@ -10,7 +10,9 @@
 namespace callsim::regstack {
 
 SpillEngine::SpillEngine(const sc_core::sc_module_name& name, const Config& config, RunAhead& clock)
-    : sc_module{name}, clock_{clock}, initiator_{config.name + "_spill", clock},
+    : sc_module{name}, clock_{clock}, initiator_{config.name + "_spill",
+                                                 clock,
+                                                 {config.word_cycles, config.word_cycles}},
       stack_{config.name}, word_bytes_{std::bit_ceil((config.width + 7) / 8)},
       word_cycles_{config.word_cycles}, data_probe_{"data", config.width} {
     if (config.width == 0 || config.width > 64 || config.word_cycles == 0) {
@@ -40,7 +42,7 @@ Cycles SpillEngine::start(const Status& request) {
     if (!reply.ok) {
         throw StackFault{StackFault::Kind::bus_error,
                          fmt::format("{} stack: bus error in a {} at address {:#x}", stack_,
-                                     name_of(request.moving), address)};
+                                     request.mem_write ? "spill" : "fill", address)};
     }
     // A target that waited has moved local time, and the transfer's last cycle cannot be past.
     const Cycles end = std::max(now + word_cycles_ + reply.waits, clock_.now() + 1);

@@ -91,10 +91,10 @@ void StackSet::grant_bus() {
     }
     if (chosen) {
         RegisterStack& stack = *stacks_[*chosen];
-        const bool spills = stack.status_.mem_write;
-        // A target may wait in place of adding to the delay.
-        timeline_.spend_on(spills ? causes_.spill : causes_.fill,
-                           [&] { bus_free_at_ = stack.engine.start(stack.status_); });
+        // Time passes in here only while other masters have the bus, or a target blocks.
+        const Cycles asked = timeline_.now();
+        timeline_.spend_on(causes_.bus, [&] { bus_free_at_ = stack.engine.start(stack.status_); });
+        stack.stall_cycles += timeline_.now() - asked;
         bus_owner_ = &stack;
         next_turn_ = *chosen + 1;
     }

@@ -5,7 +5,7 @@
 #include "callsim/regstack/stack_set.hpp"
 #include "callsim/sim/kernel.hpp"
 
-#include <exception>
+#include <map>
 
 namespace callsim::testing {
 
@@ -17,60 +17,24 @@ public:
     static constexpr Timebase timebase{10'000'000};
     static constexpr Address area_bytes = 0x10000;
 
-    explicit StackBench(const regstack::Plan& plan, Cycles wait_states = 0, bool run_ahead = true)
-        : timeline{{timebase, run_ahead}}, stacks{"stacks",
-                                                  plan,
-                                                  timeline,
-                                                  {Cause::spill, Cause::fill, Cause::bus}},
-          board_{"board", stacks, wait_states} {
-        for (std::size_t index = 0; index < stacks.size(); ++index) {
-            stacks[index].engine.transfers.listen(
-                [this](const Transfer& done) { transfers.push_back(done); });
-            stacks[index].set_area(area(index));
-        }
-    }
+    explicit StackBench(const regstack::Plan& plan, Cycles wait_states = 0, bool run_ahead = true);
 
+    /// RAM holds eight of these. Each stack starts with the one of its own index.
     static regstack::Area area(std::size_t index) {
         return {index * area_bytes, (index + 1) * area_bytes};
     }
 
     /// Runs the script in a thread, at most up to a cycle, and passes on what it throws.
-    void run(const std::function<void()>& script, Cycles limit = 1'000'000'000) {
-        std::exception_ptr failure;
-        sc_core::sc_spawn([&] {
-            try {
-                timeline.clock().advance_to(0);
-                script();
-            } catch (const std::exception&) {
-                failure = std::current_exception();
-            }
-        });
-        run_kernel_until(timebase.at(limit));
-        if (failure) {
-            std::rethrow_exception(failure);
-        }
-    }
+    void run(const std::function<void()>& script, Cycles limit = 1'000'000'000);
 
     regstack::RegisterStack& stack() { return stacks[0]; }
     void tick(Cycles cycles = 1) { stacks.spend(cycles, Cause::work); }
 
     /// Calls a procedure without arguments, which fills its need with copies of a word.
-    void call(regstack::Word word, unsigned need) {
-        stack().call({0, need});
-        tick();
-        for (unsigned pushed = 0; pushed < need; ++pushed) {
-            stack().push(word);
-            tick();
-        }
-    }
+    void call(regstack::Word word, unsigned need);
 
     /// Returns without a result, to a procedure that has filled its need.
-    void ret(unsigned need) {
-        stack().pop(stack().window().live);
-        tick();
-        stack().ret({need, need});
-        tick();
-    }
+    void ret(unsigned need);
 
     [[nodiscard]] Cycles cycles(Cause cause) const {
         return timeline.account_at(timeline.now())[static_cast<std::size_t>(cause)];
@@ -78,14 +42,7 @@ public:
 
 private:
     struct Board : sc_core::sc_module {
-        Board(const sc_core::sc_module_name& name, regstack::StackSet& masters, Cycles wait_states)
-            : sc_module{name}, ram{"ram", 8 * area_bytes, {timebase, wait_states}} {
-            router.map(ram.socket, {0, ram.size()});
-            for (std::size_t index = 0; index < masters.size(); ++index) {
-                regstack::SpillEngine& engine = masters[index].engine;
-                engine.socket().bind(router.add_initiator(engine.initiator_name()));
-            }
-        }
+        Board(const sc_core::sc_module_name& name, regstack::StackSet& masters, Cycles wait_states);
 
         Router router{"router"};
         Memory ram;
@@ -100,6 +57,25 @@ public:
 
 private:
     Board board_;
+};
+
+/// Turns on every probe below a module, and keeps the changes of those that show numbers.
+class ProbeLog : private ProbeSink {
+public:
+    using Changes = std::vector<std::pair<Cycles, std::uint64_t>>;
+
+    explicit ProbeLog(const sc_core::sc_object& root);
+
+    const Changes& operator[](const std::string& name) const { return changes_[numbers_.at(name)]; }
+
+private:
+    void set(unsigned probe, Cycles now, std::uint64_t value) override;
+    void set(unsigned /*probe*/, Cycles /*now*/, std::string_view /*text*/) override {}
+    void schedule(unsigned /*probe*/, Cycles /*later*/, std::uint64_t /*value*/) override {}
+    void schedule(unsigned /*probe*/, Cycles /*later*/, std::string_view /*text*/) override {}
+
+    std::map<std::string, unsigned> numbers_;
+    std::vector<Changes> changes_;
 };
 
 } // namespace callsim::testing

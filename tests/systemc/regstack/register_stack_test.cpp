@@ -1,4 +1,4 @@
-#include "bench.hpp"
+#include "callsim/stack_bench/bench.hpp"
 
 #include <catch2/catch.hpp>
 

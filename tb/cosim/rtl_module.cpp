@@ -1,0 +1,135 @@
+#include "callsim/cosim/rtl_module.hpp"
+
+#include "callsim/sim/settings.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <verilated.h>
+#include <verilated_cov.h>
+#include <verilated_syms.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+namespace callsim::cosim {
+namespace {
+
+VerilatedContext& context() {
+    // Never destroyed, since modules may outlive other statics.
+    static VerilatedContext& shared = *[] {
+        auto* made = new VerilatedContext;
+        made->threads(1);
+        return made;
+    }();
+    return shared;
+}
+
+/// Verilator writes a point's fields as \1 key \2 value.
+std::string field_of(const std::string& point, const std::string& key) {
+    const std::size_t start = point.find('\1' + key + '\2') + key.size() + 2;
+    return point.substr(start, point.find_first_of("\1'", start) - start);
+}
+
+} // namespace
+
+Variant variant_for(unsigned depth) {
+    std::vector<unsigned> built;
+    for (const Variant& variant : variants()) {
+        if (!variant.counts_lines && variant.depth == depth) {
+            return variant;
+        }
+        if (!variant.counts_lines) {
+            built.push_back(variant.depth);
+        }
+    }
+    throw SettingError{
+        fmt::format("the RTL was built for {} registers, not for {}; to add that depth, run\n"
+                    "  cmake -B build -DCALLSIM_RTL_DEPTHS='{};{}' && ./dev build",
+                    fmt::join(built, ", "), depth, fmt::join(built, ";"), depth)};
+}
+
+std::map<std::string, std::uint64_t> line_coverage() {
+    // Verilator gives its counts only as a file.
+    std::string path = std::filesystem::temp_directory_path() / "callsim-coverage-XXXXXX";
+    const int descriptor = mkstemp(path.data());
+    if (descriptor < 0) {
+        throw std::system_error{errno, std::generic_category(), path};
+    }
+    close(descriptor);
+    context().coveragep()->write(path.c_str());
+    std::ifstream file{path};
+    std::filesystem::remove(path);
+
+    std::map<std::string, std::uint64_t> counts;
+    for (std::string point; std::getline(file, point);) {
+        if (point.starts_with("C '")) {
+            const std::filesystem::path source = field_of(point, "f");
+            counts[fmt::format("{}:{} {}", source.filename().string(), field_of(point, "l"),
+                               field_of(point, "o"))] +=
+                std::stoull(point.substr(point.rfind(' ')));
+        }
+    }
+    return counts;
+}
+
+RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant)
+    : sc_module{name}, counts_lines_{variant.counts_lines} {
+    Verilated::threadContextp(&context());
+    instance_ = variant.make("verilated", wires);
+    show_ports();
+    show_inner_signals();
+}
+
+RtlModule::~RtlModule() {
+    if (counts_lines_) {
+        // The points refer to counters inside the instance.
+        context().coveragep()->clear();
+    }
+}
+
+void RtlModule::show_ports() {
+    wires.for_each([this]<typename Value>(Wire<Value>& wire) {
+        // A wire has taken the bare name, and the waveform has its own clock.
+        if (static_cast<const void*>(&wire) != &wires.clk_i) {
+            shown_.emplace_back(fmt::format("port_{}", wire.basename()),
+                                std::numeric_limits<Value>::digits,
+                                [&wire] { return wire.read(); });
+        }
+    });
+}
+
+void RtlModule::show_inner_signals() {
+    const std::string top = fmt::format("{}.verilated.regstack", name());
+    for (const auto& [path, scope] : *context().scopeNameMap()) {
+        if (!std::string_view{path}.starts_with(top) || scope->varsp() == nullptr) {
+            continue;
+        }
+        std::string prefix = (path + std::string{"_"}).substr(top.size() + 1);
+        std::ranges::replace_if(
+            prefix, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+        for (const auto& [signal, variable] : *scope->varsp()) {
+            const std::size_t bytes = variable.entSize();
+            const std::size_t count =
+                bytes <= sizeof(std::uint64_t) ? variable.totalSize() / bytes : 0;
+            for (std::size_t index = 0; index < count; ++index) {
+                const char* place = static_cast<const char*>(variable.datap()) + index * bytes;
+                shown_.emplace_back(prefix + signal +
+                                        (variable.udims() == 0 ? "" : fmt::format("_{}", index)),
+                                    variable.packed().elements(), [place, bytes] {
+                                        std::uint64_t value = 0;
+                                        std::memcpy(&value, place, bytes);
+                                        return value;
+                                    });
+            }
+        }
+    }
+}
+
+void RtlModule::set_probes(Cycles now) {
+    for (Shown& shown : shown_) {
+        shown.probe.set(now, shown.read());
+    }
+}
+
+} // namespace callsim::cosim

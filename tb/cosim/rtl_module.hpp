@@ -1,0 +1,54 @@
+#pragma once
+
+#include "callsim/cosim/variant.hpp"
+#include "callsim/sim/probe.hpp"
+
+#include <deque>
+#include <functional>
+#include <map>
+
+namespace callsim::cosim {
+
+/// The build of the RTL that runs a depth. Throws SettingError, with how to add it, if none does.
+Variant variant_for(unsigned depth);
+
+/// How often each point of Verilator's line coverage has been reached, by "file:line kind". It
+/// counts the instances that exist now.
+std::map<std::string, std::uint64_t> line_coverage();
+
+/// Verilated RTL with its wires, and a probe for each port and each public signal inside it.
+class RtlModule : public sc_core::sc_module {
+public:
+    RtlModule(const sc_core::sc_module_name& name, const Variant& variant);
+    ~RtlModule() override;
+
+    Wires wires;
+
+    void evaluate() { instance_->evaluate(); }
+
+    /// Call once a cycle, before its edge.
+    void show(Cycles now) {
+        if (shown_.front().probe.is_on()) {
+            set_probes(now);
+        }
+    }
+
+private:
+    struct Shown {
+        Shown(const std::string& name, unsigned width, std::function<std::uint64_t()> reader)
+            : probe{name.c_str(), width}, read{std::move(reader)} {}
+
+        Probe probe;
+        std::function<std::uint64_t()> read;
+    };
+
+    void show_ports();
+    void show_inner_signals();
+    void set_probes(Cycles now);
+
+    std::unique_ptr<Instance> instance_;
+    bool counts_lines_;
+    std::deque<Shown> shown_;
+};
+
+} // namespace callsim::cosim

@@ -1,0 +1,154 @@
+#include "callsim/cosim/data_check.hpp"
+#include "callsim/cosim/lockstep.hpp"
+#include "callsim/cosim/plan.hpp"
+#include "callsim/sim/hierarchy.hpp"
+#include "callsim/stack_bench/random_program.hpp"
+
+#include <catch2/catch.hpp>
+
+using namespace callsim;
+using namespace callsim::regstack;
+using namespace callsim::testing;
+
+namespace {
+
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+Plan plan_with(const Assignments& assignments) {
+    Settings settings;
+    declare_settings(settings);
+    for (const auto& [name, value] : assignments) {
+        settings.set("regstack." + name, value);
+    }
+    return cosim::plan_from(settings);
+}
+
+/// A model that stores one word with a bit flipped.
+class Corrupting : public Unit {
+public:
+    Corrupting(const sc_core::sc_module_name& name, const Config& config)
+        : Unit{name}, model_{"model", config} {}
+
+    [[nodiscard]] Status status() const override {
+        Status shown = model_.status();
+        shown.mem_wdata ^= shown.mem_index == 2 ? 1 : 0;
+        return shown;
+    }
+    Answer answer(const Inputs& inputs, Cycles now) override { return model_.answer(inputs, now); }
+    void clock(const Inputs& inputs, Cycles now) override { model_.clock(inputs, now); }
+
+private:
+    Model model_;
+};
+
+std::optional<Mismatch> mismatch_in_two_calls(const UnitFactory& make_unit) {
+    StackBench bench{{{Config{.name = "int", .registers = 8}}, make_unit}};
+    try {
+        bench.run([&] {
+            bench.call(0x10, 8);
+            bench.call(0x20, 3);
+        });
+    } catch (const Mismatch& mismatch) {
+        return mismatch;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+TEST_CASE("model, rtl and both take the same cycles and make the same transfers") {
+    const std::string policy = GENERATE("lazy", "block", "background");
+    const std::string skip = GENERATE("false", "true");
+    const Cycles wait_states = GENERATE(0, 3);
+    const auto run = [&](const char* impl, const char* compare) {
+        return run_random_program(plan_with({{"impl", impl},
+                                             {"compare", compare},
+                                             {"policy", policy},
+                                             {"block", "3"},
+                                             {"skip_unchanged", skip},
+                                             {"word_cycles", wait_states == 0 ? "1" : "4"}}),
+                                  {.wait_states = wait_states});
+    };
+    CAPTURE(policy, skip, wait_states);
+    const Record both = run("both", "cycles");
+    CHECK(both.transfers.size() > 100);
+    CHECK((run("model", "cycles") == both));
+    CHECK((run("rtl", "cycles") == both));
+    CHECK((run("both", "data") == both));
+}
+
+TEST_CASE("the RTL and the model agree wherever a run is stopped") {
+    for (Cycles limit = 200; limit < 260; ++limit) {
+        const auto run = [&](const char* impl) {
+            return run_random_program(plan_with({{"impl", impl}, {"policy", "background"}}),
+                                      {.wait_states = 2, .limit = limit});
+        };
+        CAPTURE(limit);
+        CHECK((run("model") == run("rtl")));
+    }
+}
+
+TEST_CASE("both reports the first output that differs, with its cycle and both values") {
+    const auto mismatch = mismatch_in_two_calls([](const Config& config) {
+        Config other = config;
+        other.policy = "block";
+        return std::make_unique<cosim::Lockstep>("both", config, other);
+    });
+    REQUIRE(mismatch);
+    // Nine cycles of the first call, one of the second, and three words of four cycles.
+    CHECK(mismatch->cycle == 22);
+    CHECK(mismatch->signal == "int.ready_o");
+    CHECK(mismatch->model == 1);
+    CHECK(mismatch->rtl == 0);
+}
+
+TEST_CASE("comparing only data lets other timing pass, and catches a wrong word") {
+    const auto checked = [](const UnitFactory& make_unit) {
+        return mismatch_in_two_calls([&](const Config& config) {
+            return std::make_unique<cosim::DataCheck>("both", config, make_unit);
+        });
+    };
+    CHECK(!checked([](Config config) {
+        config.policy = "block";
+        return std::make_unique<cosim::RtlUnit>("rtl", config);
+    }));
+    const auto mismatch =
+        checked([](const Config& config) { return std::make_unique<Corrupting>("rtl", config); });
+    REQUIRE(mismatch);
+    CHECK(mismatch->signal == "int.mem_wdata_o");
+    CHECK(mismatch->rtl == 0x11);
+}
+
+TEST_CASE("the RTL refuses what the model refuses, however large the number") {
+    const std::string impl = GENERATE("rtl", "both");
+    StackBench bench{plan_with({{"impl", impl}})};
+    bench.run([&] {
+        bench.call(1, 2);
+        CHECK_THROWS_WITH(bench.stack().read(512), Catch::Contains("register 512 is beyond"));
+        CHECK_THROWS_WITH(bench.stack().pop(513), Catch::Contains("underflow"));
+        CHECK_THROWS_WITH(bench.stack().push(1), Catch::Contains("beyond the need of 2"));
+        CHECK_THROWS_WITH(bench.stack().call({0, 514}), Catch::Contains("need of 514"));
+        CHECK(bench.stack().read(1) == 1);
+    });
+}
+
+TEST_CASE("a depth that was not built, and a policy that the RTL lacks, are errors") {
+    CHECK_THROWS_WITH(StackBench{plan_with({{"impl", "rtl"}, {"int.registers", "255"}})},
+                      Catch::Contains("-DCALLSIM_RTL_DEPTHS=") && Catch::Contains(";255'"));
+    CHECK_THROWS_WITH(StackBench{plan_with({{"impl", "both"}, {"policy", "restore"}})},
+                      Catch::Contains("only the model has the policy \"restore\""));
+}
+
+TEST_CASE("the RTL's inner signals are probes, on the same cycles as the model's") {
+    StackBench bench{plan_with({{"impl", "both"}})};
+    ProbeLog log{bench.stacks};
+    bench.run([&] {
+        bench.call(0xa, 14);
+        bench.call(0xb, 5);
+        bench.tick();
+    });
+    CHECK(log["int.both.rtl.regstack.stored_q"].size() == 4);
+    CHECK(log["int.both.rtl.regstack.stored_q"] == log["int.both.model.stored"]);
+    CHECK(log["int.both.rtl.regstack.file_q_1"] == log["int.both.model.file_1"]);
+    CHECK(log["int.both.rtl.regstack.engine_background_q"].size() == 1);
+}
