@@ -17,7 +17,7 @@ struct Language {
     MemoryLayout memory;
     ListingStyle listing;
     /// Sets up the language's own state afresh, and calls Pass::read_statements.
-    void (*run)(Pass& pass);
+    std::function<void(Pass& pass)> run;
 };
 
 /// Runs passes until two in a row agree on every symbol and section, so a forward reference may

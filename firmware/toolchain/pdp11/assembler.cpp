@@ -30,7 +30,7 @@ void run_pass(assembler::Pass& pass) {
         [&](const assembler::SourceLine& line) { macro11::assemble_line(context, line.text); });
 }
 
-constexpr assembler::Language macro11_language{
+const assembler::Language macro11_language{
     .machine = "pdp11",
     .memory = {.origin = 01000, .alignment = 2, .size = 0200000},
     .listing = {.number = octal_word, .code = octal_code, .bytes_per_row = 6, .code_width = 21},
