@@ -5,6 +5,8 @@ find_package(ZLIB REQUIRED)
 
 add_subdirectory(loaders)
 add_subdirectory(cosim)
+add_subdirectory(spill)
+add_subdirectory(verify)
 add_subdirectory(boards)
 add_subdirectory(observe)
 add_subdirectory(run)

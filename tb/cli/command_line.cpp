@@ -17,6 +17,8 @@ public:
         app_.require_subcommand(0, 1);
         add_run();
         add_build();
+        add_spill();
+        add_verify();
         add_conform();
         add_regress();
         add_benchmark();
@@ -109,6 +111,45 @@ private:
         add_path(app, "-o,--output", options.image, "The image; its extension picks the format")
             ->required();
         add_path(app, "--listing", options.listing, "Write a listing");
+    }
+
+    void add_spill() {
+        auto [app, options] = command<SpillOptions>(
+            "spill", "Replay a call trace through the register stack", replay_spills);
+        add_path(app, "TRACE", options.trace, R"(Lines of "call NAME N" and "ret")")->required();
+        app.add_option("--registers", options.registers, "A number, or a range such as 4..32")
+            ->capture_default_str();
+        std::vector<std::string>& assignments = options.assignments;
+        for (const auto& [name, description] : std::map<std::string, std::string>{
+                 {"policy", "flush, restore, lazy (the default), block or background"},
+                 {"block", "The words in a block"},
+                 {"impl", "model (the default), rtl or both"}}) {
+            const auto assign = [&assignments, key = "regstack." + name](const std::string& text) {
+                assignments.push_back(key + "=" + text);
+            };
+            app.add_option_function<std::string>("--" + name, assign, description);
+        }
+        const auto assign = [&assignments](const std::string& text) {
+            assignments.push_back(text);
+        };
+        app.add_option_function<std::string>("--set", assign, "Another regstack setting")
+            ->type_name("KEY=VALUE")
+            ->trigger_on_parse();
+        add_number(app, "--word-cost", options.word_cost, "Of each word moved; by default 4");
+        add_number(app, "--episode-cost", options.episode_cost, "Of each episode; by default 0");
+        add_path(app, "--stats", options.statistics, "Write statistics as JSON");
+        CLI::Option* wave = add_path(app, "--wave", options.wave, "Write a waveform, .fst or .vcd");
+        add_number(app, "--wave-from", options.wave_from, "Its first cycle")->needs(wave);
+    }
+
+    void add_verify() {
+        auto [app, options] = command<VerifyOptions>(
+            "verify", "Check a unit's model and RTL with random inputs", verify_regstack);
+        app.add_option("UNIT")->required()->check(CLI::IsMember({"regstack"}));
+        add_number(app, "--seed", options.seed, "By default 1");
+        add_number(app, "--cycles", options.cycles, "By default a million");
+        CLI::Option* wave = add_path(app, "--wave", options.wave, "Write a waveform, .fst or .vcd");
+        add_number(app, "--wave-from", options.wave_from, "Its first cycle")->needs(wave);
     }
 
     void add_conform() {

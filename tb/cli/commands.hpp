@@ -33,6 +33,29 @@ struct RegressOptions {
 };
 int run_regressions(const RegressOptions& given);
 
+struct SpillOptions {
+    std::filesystem::path trace;
+    std::string registers = "16"; ///< a number, or a range such as "4..32"
+    std::vector<std::string> assignments;
+    std::uint64_t word_cost = 4;
+    std::uint64_t episode_cost = 0;
+    std::filesystem::path statistics;
+    std::filesystem::path wave;
+    Cycles wave_from = 0;
+};
+int replay_spills(const SpillOptions& options);
+
+struct VerifyOptions {
+    std::uint64_t seed = 1;
+    Cycles cycles = 1'000'000;
+    std::filesystem::path wave;
+    Cycles wave_from = 0;
+};
+int verify_regstack(const VerifyOptions& options);
+
+/// How many cycles before a mismatch the command that replays it records.
+inline constexpr Cycles replayed_cycles = 200;
+
 struct BenchmarkOptions {
     double seconds = 1; ///< for each line
 };

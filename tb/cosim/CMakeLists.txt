@@ -28,7 +28,7 @@ target_link_libraries(callsim_verilator PUBLIC callsim::systemc)
 callsim_library(cosim
   SOURCES comparison.cpp data_check.cpp lockstep.cpp plan.cpp rtl_module.cpp rtl_unit.cpp
   USES callsim::regstack
-  PRIVATE_USES callsim_verilator fmt::fmt)
+  PRIVATE_USES callsim::toolchain_support callsim_verilator fmt::fmt)
 
 # Verilator keeps eval() private in its SystemC output, and variant.hpp calls it.
 target_sources(callsim_cosim PRIVATE variants.cpp)

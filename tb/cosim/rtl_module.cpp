@@ -1,9 +1,9 @@
 #include "callsim/cosim/rtl_module.hpp"
 
 #include "callsim/sim/settings.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <verilated.h>
 #include <verilated_cov.h>
 #include <verilated_syms.h>
@@ -51,15 +51,9 @@ Variant variant_for(unsigned depth) {
 
 std::map<std::string, std::uint64_t> line_coverage() {
     // Verilator gives its counts only as a file.
-    std::string path = std::filesystem::temp_directory_path() / "callsim-coverage-XXXXXX";
-    const int descriptor = mkstemp(path.data());
-    if (descriptor < 0) {
-        throw std::system_error{errno, std::generic_category(), path};
-    }
-    close(descriptor);
-    context().coveragep()->write(path.c_str());
-    std::ifstream file{path};
-    std::filesystem::remove(path);
+    const ScratchFolder folder;
+    context().coveragep()->write((folder / "coverage.dat").c_str());
+    std::ifstream file{folder / "coverage.dat"};
 
     std::map<std::string, std::uint64_t> counts;
     for (std::string point; std::getline(file, point);) {

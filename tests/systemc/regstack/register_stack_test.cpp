@@ -74,3 +74,47 @@ TEST_CASE("a switch stores one stack and takes on another, and an unwind loads o
     CHECK(bench.stack().filled.value() == 6);
     CHECK(bench.stack().words() == 3);
 }
+
+TEST_CASE("a refused command names its reason, and changes nothing") {
+    using Catch::Contains;
+    StackBench bench{{{Config{.name = "int", .registers = 4}}}};
+    RegisterStack& stack = bench.stack();
+    stack.set_area({0, 4});
+    bench.run([&] {
+        bench.call(1, 1);
+        bench.call(2, 2);
+        CHECK_THROWS_WITH(stack.read(2), Contains("int stack: register 2 is beyond"));
+        CHECK_THROWS_WITH(stack.write(2, 0), Contains("register 2 is beyond"));
+        CHECK_THROWS_WITH(stack.pop(3), Contains("underflow: 3 words are taken"));
+        CHECK_THROWS_WITH(stack.push(0), Contains("a push beyond the need of 2"));
+        CHECK_THROWS_WITH(stack.call({3, 4}), Contains("the procedure has 2"));
+        CHECK_THROWS_WITH(stack.ret({4, 4}), Contains("the whole stack has 3"));
+        CHECK_THROWS_WITH(stack.call({0, 5}), Contains("a need of 5 is more than the 4 registers"));
+        CHECK_THROWS_WITH(stack.call({0, 3}), Contains("the spill area of 1 words is exhausted"));
+        bench.call(3, 2);
+    });
+    CHECK(stack.words() == 5);
+}
+
+TEST_CASE("a spill to an address without memory is a bus error") {
+    StackBench bench{{{Config{.registers = 4}}}};
+    bench.stack().set_area({0x1000'0000, 0x2000'0000});
+    CHECK_THROWS_WITH(bench.run([&] {
+        bench.call(1, 4);
+        bench.call(2, 1);
+    }),
+                      Catch::Contains("bus error in a spill at address 0x10000000"));
+}
+
+TEST_CASE("a run that stops inside a stall has charged each cycle to its cause") {
+    const Cycles limit = GENERATE(range(6, 23));
+    StackBench bench{{{Config{.registers = 4}}}};
+    bench.run(
+        [&] {
+            bench.call(1, 4);
+            bench.call(2, 4);
+        },
+        limit);
+    CHECK(bench.timeline.account_at(limit)[static_cast<std::size_t>(Cause::spill)] == limit - 6);
+    CHECK(bench.stack().stall_cycles.value() == limit - 6);
+}

@@ -56,7 +56,7 @@ std::optional<Mismatch> mismatch_in_two_calls(const UnitFactory& make_unit) {
 
 } // namespace
 
-TEST_CASE("model, rtl and both take the same cycles and make the same transfers") {
+TEST_CASE("model, rtl and both take the same cycles and make the same transfers", "[lockstep]") {
     const std::string policy = GENERATE("lazy", "block", "background");
     const std::string skip = GENERATE("false", "true");
     const Cycles wait_states = GENERATE(0, 3);
@@ -119,7 +119,7 @@ TEST_CASE("comparing only data lets other timing pass, and catches a wrong word"
     CHECK(mismatch->rtl == 0x11);
 }
 
-TEST_CASE("the RTL refuses what the model refuses, however large the number") {
+TEST_CASE("the RTL refuses what the model refuses, however large the number", "[lockstep]") {
     const std::string impl = GENERATE("rtl", "both");
     StackBench bench{plan_with({{"impl", impl}})};
     bench.run([&] {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace callsim::spill {
+
+/// The calls and returns of a run. No return lacks its call, but calls may stay open.
+struct Trace {
+    struct Event {
+        std::uint32_t words; ///< of the frame that a call pushes; 0 for a return
+        std::uint32_t line;
+    };
+
+    std::string name;
+    std::vector<Event> events{};
+    Event largest{};              ///< the first call with the largest frame
+    std::uint64_t peak_words = 0; ///< of all frames together
+    std::uint64_t calls = 0;
+};
+
+/// Reads "call NAME N" and "ret" lines. Throws InputError with the line.
+Trace parse_trace(const std::string& name, std::string_view text);
+
+/// Throws InputError, with its line, if a frame is larger than the registers.
+void check_fit(const Trace& trace, unsigned registers);
+
+} // namespace callsim::spill

@@ -1,0 +1,89 @@
+#include "callsim/verify/regstack_bench.hpp"
+
+#include "callsim/sim/kernel.hpp"
+#include "callsim/sim/run_ahead.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::verify {
+namespace {
+
+constexpr Cycles session_cycles = 1000;
+
+} // namespace
+
+RegstackBench::Lane::Lane(const sc_core::sc_module_name& name, const cosim::Variant& variant)
+    : sc_module{name}, registers{variant.depth}, shell{"shell", variant.depth, 64, timebase},
+      rtl{"rtl", variant} {
+    regstack::bind_pins(shell, wires);
+}
+
+RegstackBench::RegstackBench(const sc_core::sc_module_name& name, std::uint64_t seed)
+    : sc_module{name}, stimulus_{seed} {
+    for (const cosim::Variant& variant : cosim::variants()) {
+        lanes_.emplace_back(
+            fmt::format("depth{}{}", variant.depth, variant.counts_lines ? "_covered" : "").c_str(),
+            variant);
+    }
+    SC_THREAD(drive);
+}
+
+void RegstackBench::run(Cycles cycles, const std::function<bool()>& goes_on) {
+    while (now_ < cycles && !failure_ && goes_on()) {
+        run_kernel_until(timebase.at(now_ + std::min(cycles - now_, longest_run_ahead)));
+    }
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+}
+
+void RegstackBench::drive() {
+    try {
+        for (std::size_t session = 0;; ++session) {
+            run_session(lanes_[session % lanes_.size()]);
+        }
+    } catch (const CheckFailure& failure) {
+        failure_ = std::make_exception_ptr(CheckFailure{fmt::format(
+            "the model and the plain stack differ in cycle {}: {}", now_, failure.what())});
+    } catch (const std::runtime_error&) {
+        failure_ = std::current_exception();
+    }
+}
+
+void RegstackBench::run_session(Lane& lane) {
+    const regstack::Config config = stimulus_.begin_session(lane.registers);
+    coverage_.begin_session(lane.registers);
+    lane.on_both([&](cosim::Wires& wires) { wires.configure(config); });
+    cycle(lane, {.capacity = stimulus_.capacity()}, true);
+
+    PlainStack plain{lane.registers};
+    for (Cycles left = session_cycles; left != 0; --left) {
+        next_cycle();
+        const regstack::Inputs inputs = stimulus_.next(plain, lane.wires.status());
+        const auto [model, rtl] = cycle(lane, inputs, false);
+        plain.follow(inputs, model);
+        cosim::Comparison{lane, now_}.check(inputs, model, rtl);
+        coverage_.sample(inputs, model);
+    }
+    next_cycle();
+}
+
+void RegstackBench::next_cycle() {
+    wait(timebase.at(++now_) - sc_core::sc_time_stamp());
+}
+
+std::pair<cosim::Outputs, cosim::Outputs>
+RegstackBench::cycle(Lane& lane, const regstack::Inputs& inputs, bool resets) {
+    lane.on_both([&](cosim::Wires& wires) {
+        wires.clk_i.write(false);
+        wires.rst_ni.write(!resets);
+        wires.drive(inputs);
+    });
+    wait(sc_core::sc_time::from_value(timebase.period() / 2));
+    lane.rtl.show(now_);
+    lane.on_both([](cosim::Wires& wires) { wires.clk_i.write(true); });
+    return {{lane.wires.status(), lane.wires.answer()},
+            {lane.rtl.wires.status(), lane.rtl.wires.answer()}};
+}
+
+} // namespace callsim::verify

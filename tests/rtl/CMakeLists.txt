@@ -1,0 +1,1 @@
+callsim_tests(rtl SOURCES proof_test.cpp)
