@@ -26,8 +26,9 @@ Plan sequence(Flow flow, const auto&... routines) {
 }
 
 Plan trap_through(Word vector, const Routine& first = micro::decode,
-                  const Routine& save = micro::save_for_trap) {
-    Plan plan = sequence(Flow::trap, first, save, micro::known_vector, micro::enter_handler);
+                  const Routine& save = micro::save_for_trap,
+                  const Routine& enter = micro::enter_handler) {
+    Plan plan = sequence(Flow::trap, first, save, micro::known_vector, enter);
     plan.vector = vector;
     return plan;
 }
@@ -133,7 +134,8 @@ Plan plan_instruction(Word opcode, const Instruction& instruction) {
     case Operation::reset:
         return sequence(Flow::plain, micro::reset);
     case Operation::halt:
-        return trap_through(console_vector, micro::decode, micro::save_for_console);
+        return trap_through(console_vector, micro::decode, micro::save_for_console,
+                            micro::enter_console);
     case Operation::bpt:
         return trap_through(trace_vector);
     case Operation::iot:

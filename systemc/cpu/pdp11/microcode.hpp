@@ -118,9 +118,10 @@ inline constexpr Routine sob{"sob", Cause::execute, {
 
 inline constexpr Step output_result = output(operate(none, source, data));
 
+// The flags change only once the write is known not to time out.
 inline constexpr Routine store{"store", Cause::execute, {
-    output(operate(none, source, none)),
     output(pass(source)),
+    output(operate(none, source, none)),
     fetch_step}};
 inline constexpr Routine update{"update", Cause::execute, {output_result, fetch_step}};
 inline constexpr Routine swab_memory{"swab memory", Cause::execute, {output_result, idle, fetch_step}};
@@ -219,6 +220,9 @@ inline constexpr Routine save_for_console{"save for console", Cause::trap, {
     write(pass(Word{0177676})), output(psw),
     write(pass(Word{0177674})), output(pc)}};
 
+inline constexpr Routine enter_console{"enter console", Cause::trap, {
+    move(pc, data), read(sum(vector, Word{2})), move(psw, data), decode_step, fetch_step}};
+
 inline constexpr Routine leave_console{"leave console", Cause::trap, {
     move(latch, Word{0177674}),
     read(latch), move(pc, data),
@@ -265,6 +269,7 @@ inline constexpr auto control_store = [] {
                                     &wait,
                                     &reset,
                                     &save_for_console,
+                                    &enter_console,
                                     &leave_console};
     const auto gather = [&singles](const auto&... families) {
         std::array<const Routine*, singles.size() + (sizeof families + ...) / sizeof(Routine)>
