@@ -53,6 +53,6 @@ function(callsim_tests name)
   target_compile_options(${target} PRIVATE -O0)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   callsim_check_sources(${target} ${ARG_SOURCES})
-  catch_discover_tests(${target} TEST_PREFIX "${name}."
+  catch_discover_tests(${target} TEST_PREFIX "${name}." EXTRA_ARGS --warn NoTests
                        PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS ${name})
 endfunction()

@@ -30,8 +30,10 @@ std::string closest_name(std::string_view typed, const std::vector<std::string>&
     constexpr std::size_t longest_name = 100;
     typed = typed.substr(0, longest_name);
     const auto closest = std::ranges::min_element(known, {}, [typed](const std::string& name) {
-        // A name given without its prefix is as good as a match.
-        return std::pair{!name.ends_with(typed), edit_distance(typed, name)};
+        // A name without its prefix is as good as a match, and one cut short is nearly so.
+        const std::size_t distance = edit_distance(typed, name);
+        return std::pair{!name.ends_with(typed),
+                         distance + 2 * edit_distance(typed, name.substr(0, typed.size()))};
     });
     return closest == known.end() ? "" : *closest;
 }

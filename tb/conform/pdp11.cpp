@@ -1,43 +1,20 @@
 #include "callsim/conform/pdp11.hpp"
 
 #include "callsim/boards/pdp11/board.hpp"
+#include "callsim/conform/gzip.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/simulation.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <zlib.h>
 
 namespace callsim::pdp11 {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t most_unpacked_bytes = std::size_t{256} << 20;
 constexpr int deepest_nesting = 8;
-
-std::string read_gzip(const std::filesystem::path& path) {
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rb"), &gzclose};
-    if (!file) {
-        throw std::runtime_error{fmt::format("cannot read: {}", std::strerror(errno))};
-    }
-    std::string text;
-    std::array<char, 65536> block{};
-    for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-        if (text.append(block.data(), count).size() > most_unpacked_bytes) {
-            throw std::runtime_error{
-                fmt::format("more than {} MiB once unpacked", most_unpacked_bytes >> 20)};
-        }
-    }
-    int error = Z_OK;
-    gzerror(file.get(), &error);
-    if (error != Z_OK) {
-        throw std::runtime_error{error == Z_ERRNO ? std::strerror(errno)
-                                                  : "the gzip data is cut short or damaged"};
-    }
-    return text;
-}
 
 /// A bus cycle as the reference writes it: [kind, address, data, start, length, written].
 Json reference_form(const BusCycle& cycle) {

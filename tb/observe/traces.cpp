@@ -1,6 +1,5 @@
 #include "callsim/observe/traces.hpp"
 
-#include "callsim/bus/traffic.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
 #include <fmt/format.h>
@@ -48,14 +47,16 @@ void trace_micro_steps(OutputFile& file, Processor& processor, Radix radix) {
     });
 }
 
+std::string bus_trace_row(const Transfer& transfer) {
+    return fmt::format("{},{},{},{},{},{},{}\n", transfer.start, transfer.length,
+                       transfer.initiator, name_of(transfer.kind), transfer.address, transfer.size,
+                       transfer.data);
+}
+
 void trace_bus(OutputFile& file, const sc_core::sc_object& root) {
     file.write("cycle,length,initiator,kind,address,size,data\n");
     for (Tap<Transfer>* tap : find_all<Tap<Transfer>>(root)) {
-        tap->listen([&file](const Transfer& transfer) {
-            file.write(fmt::format("{},{},{},{},{},{},{}\n", transfer.start, transfer.length,
-                                   transfer.initiator, name_of(transfer.kind), transfer.address,
-                                   transfer.size, transfer.data));
-        });
+        tap->listen([&file](const Transfer& transfer) { file.write(bus_trace_row(transfer)); });
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/boards/machines.hpp"
+#include "callsim/bus/traffic.hpp"
 #include "callsim/observe/output_file.hpp"
 #include "callsim/sim/processor.hpp"
 
@@ -15,5 +16,6 @@ void trace_micro_steps(OutputFile& file, Processor& processor, Radix radix);
 
 /// A CSV row for each transfer of any initiator below a module.
 void trace_bus(OutputFile& file, const sc_core::sc_object& root);
+std::string bus_trace_row(const Transfer& transfer);
 
 } // namespace callsim

@@ -29,7 +29,8 @@ TEST_CASE("settings start at their defaults and take text in either case") {
 
 TEST_CASE("an unknown setting gets a suggestion") {
     Settings settings{run_ahead, waits, model};
-    const auto* typed = GENERATE("memory.waitstates", "wait_states", "mem.wait_state");
+    const auto* typed =
+        GENERATE("memory.waitstates", "memory.waits", "wait_states", "mem.wait_state");
     CHECK_THROWS_WITH(settings.set(typed, "1"), Contains("did you mean \"memory.wait_states\""));
 }
 

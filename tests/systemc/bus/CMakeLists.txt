@@ -1,0 +1,1 @@
+callsim_tests(bus SOURCES router_test.cpp USES callsim::memory)

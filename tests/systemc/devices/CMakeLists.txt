@@ -1,0 +1,1 @@
+callsim_tests(devices SOURCES devices_test.cpp USES callsim::testing_runs)

@@ -1,0 +1,122 @@
+#include "callsim/testing_runs/wave_file.hpp"
+
+#include <gtkwave/fstapi.h>
+
+#include <fstream>
+#include <memory>
+
+namespace callsim::testing {
+namespace {
+
+class WaveCollector {
+public:
+    Waves waves;
+
+    void open_scope(const std::string& name) { scope_ += name + "."; }
+    void close_scope() { scope_.erase(scope_.rfind('.', scope_.size() - 2) + 1); }
+    void declare(const std::string& code, const std::string& name) {
+        names_[code] = scope_ + name.substr(0, name.find(' '));
+    }
+
+    void bits(const std::string& code, std::uint64_t time, const std::string& digits) {
+        text(code, time, digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)));
+    }
+    void text(const std::string& code, std::uint64_t time, const std::string& value) {
+        auto& changes = waves[names_.at(code)];
+        if (!changes.empty() && changes.rbegin()->first > time) {
+            throw std::runtime_error{"time goes backwards for " + names_.at(code)};
+        }
+        if (changes.empty() || changes.rbegin()->second != value) {
+            changes[time] = value;
+        }
+    }
+
+private:
+    std::string scope_;
+    std::map<std::string, std::string> names_;
+};
+
+Waves read_fst(const std::filesystem::path& path) {
+    const std::unique_ptr<void, decltype(&fstReaderClose)> reader{fstReaderOpen(path.c_str()),
+                                                                  &fstReaderClose};
+    if (!reader) {
+        throw std::runtime_error{path.string() + " is not a whole FST file"};
+    }
+    WaveCollector collector;
+    while (const fstHier* item = fstReaderIterateHier(reader.get())) {
+        if (item->htyp == FST_HT_SCOPE) {
+            collector.open_scope(item->u.scope.name);
+        } else if (item->htyp == FST_HT_UPSCOPE) {
+            collector.close_scope();
+        } else if (item->htyp == FST_HT_VAR) {
+            collector.declare(std::to_string(item->u.var.handle), item->u.var.name);
+        }
+    }
+    fstReaderSetFacProcessMaskAll(reader.get());
+    fstReaderIterBlocks2(
+        reader.get(),
+        [](void* self, std::uint64_t time, fstHandle handle, const unsigned char* value) {
+            static_cast<WaveCollector*>(self)->bits(std::to_string(handle), time,
+                                                    reinterpret_cast<const char*>(value));
+        },
+        [](void* self, std::uint64_t time, fstHandle handle, const unsigned char* value,
+           std::uint32_t size) {
+            static_cast<WaveCollector*>(self)->text(std::to_string(handle), time,
+                                                    {value, value + size});
+        },
+        &collector, nullptr);
+    return collector.waves;
+}
+
+/// VCD cannot hold an empty string, so one space stands for it.
+std::string unescaped(std::string text) {
+    for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos; ++at) {
+        text.replace(at, 4, 1, static_cast<char>(std::stoi(text.substr(at + 1, 3), nullptr, 8)));
+    }
+    return text == " " ? "" : text;
+}
+
+Waves read_vcd(const std::filesystem::path& path) {
+    std::ifstream file{path};
+    const auto next = [&file] {
+        std::string word;
+        file >> word;
+        return word;
+    };
+    WaveCollector collector;
+    for (std::string word = next(); word != "$enddefinitions" && file; word = next()) {
+        if (word == "$scope") {
+            next();
+            collector.open_scope(next());
+        } else if (word == "$upscope") {
+            collector.close_scope();
+        } else if (word == "$var") {
+            next();
+            next();
+            const std::string code = next();
+            collector.declare(code, next());
+        }
+    }
+    next();
+    std::uint64_t time = 0;
+    for (std::string word = next(); file; word = next()) {
+        if (word[0] == '#') {
+            time = std::stoull(word.substr(1));
+        } else if (word[0] == 'b') {
+            collector.bits(next(), time, word.substr(1));
+        } else if (word[0] == 's') {
+            collector.text(next(), time, unescaped(word.substr(1)));
+        } else {
+            collector.bits(word.substr(1), time, word.substr(0, 1));
+        }
+    }
+    return collector.waves;
+}
+
+} // namespace
+
+Waves read_waves(const std::filesystem::path& path) {
+    return path.extension() == ".fst" ? read_fst(path) : read_vcd(path);
+}
+
+} // namespace callsim::testing

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace callsim::testing {
+
+/// A waveform read back: for each dotted name, the values that it takes, by time in picoseconds.
+/// Bits are in binary without leading zeros; a value that repeats the last is left out.
+using Waves = std::map<std::string, std::map<std::uint64_t, std::string>>;
+
+/// Reads FST with GTKWave's own reader, and VCD by its grammar.
+Waves read_waves(const std::filesystem::path& path);
+
+} // namespace callsim::testing
