@@ -53,6 +53,8 @@ struct ControlEvent {
     std::uint64_t level;
     /// For a call, the registers that the callee declares it needs, where the machine has that.
     unsigned need = 0;
+    /// For a context switch: the stack starts afresh, whatever ran there before.
+    bool is_new = false;
 };
 
 /// What every processor offers. It runs in its own thread from cycle 0, and can be examined

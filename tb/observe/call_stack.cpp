@@ -25,7 +25,9 @@ CallStack::Index CallStack::procedure_at(Address address) {
 
 void CallStack::listen(std::function<void(const Change&)> listener) {
     for (const Frame& frame : stack_->frames) {
-        listener({now_, frame.procedure, true});
+        for (unsigned count = 0; count <= frame.repeats; ++count) {
+            listener({now_, frame.procedure, true});
+        }
     }
     listeners_.push_back(std::move(listener));
 }
@@ -62,8 +64,23 @@ void CallStack::call(const ControlEvent& event) {
     push({static_cast<std::uint32_t>(std::max<std::uint64_t>(event.level, 1)), callee, running()});
 }
 
+bool CallStack::Frame::absorb(const Frame& above) {
+    constexpr std::uint32_t most = std::numeric_limits<std::uint16_t>::max();
+    const std::uint32_t rise = above.level - level;
+    if (above.procedure != procedure || above.partner != partner || repeats == most ||
+        (repeats == 0 ? rise > most : rise != step)) {
+        return false;
+    }
+    level = above.level;
+    step = static_cast<std::uint16_t>(rise);
+    ++repeats;
+    return true;
+}
+
 void CallStack::push(Frame frame) {
-    stack_->frames.push_back(frame);
+    if (stack_->size++ == 0 || !stack_->frames.back().absorb(frame)) {
+        stack_->frames.push_back(frame);
+    }
     if (frame.procedure >= stack_->activity.size()) {
         stack_->activity.resize(frame.procedure + 1);
     }
@@ -78,7 +95,13 @@ void CallStack::pop() {
     if (Activity& activity = stack_->activity[left]; --activity.frames == 0) {
         procedures_[left].total_cycles += stack_->elapsed - activity.since;
     }
-    stack_->frames.pop_back();
+    --stack_->size;
+    if (Frame& top = stack_->frames.back(); top.repeats != 0) {
+        --top.repeats;
+        top.level -= top.step;
+    } else {
+        stack_->frames.pop_back();
+    }
     announce(left, false);
 }
 
@@ -92,11 +115,14 @@ void CallStack::switch_to(const ControlEvent& event) {
     const bool is_heard = !listeners_.empty();
     for (auto frame = stack_->frames.rbegin(); is_heard && frame != stack_->frames.rend();
          ++frame) {
-        announce(frame->procedure, false);
+        announce_all(*frame, false);
     }
     stack_ = &stacks_[event.level];
     for (auto frame = stack_->frames.begin(); is_heard && frame != stack_->frames.end(); ++frame) {
-        announce(frame->procedure, true);
+        announce_all(*frame, true);
+    }
+    while (event.is_new && stack_->size != 0) {
+        pop();
     }
     if (stack_->frames.empty()) {
         const Index outermost = procedure_at(event.target);
@@ -110,6 +136,12 @@ void CallStack::switch_to(const ControlEvent& event) {
 void CallStack::announce(Index procedure, bool is_entry) const {
     for (const auto& listener : listeners_) {
         listener({now_, procedure, is_entry});
+    }
+}
+
+void CallStack::announce_all(const Frame& frame, bool is_entry) const {
+    for (unsigned count = 0; count <= frame.repeats; ++count) {
+        announce(frame.procedure, is_entry);
     }
 }
 

@@ -38,17 +38,23 @@ public:
     void listen(std::function<void(const Change&)> listener);
 
     [[nodiscard]] Index running() const { return stack_->frames.back().procedure; }
-    [[nodiscard]] std::size_t depth() const { return stack_->frames.size() - 1; }
+    [[nodiscard]] std::size_t depth() const { return stack_->size - 1; }
     [[nodiscard]] const Procedure& procedure(Index index) const { return procedures_[index]; }
 
     /// Every procedure that ran, in order of first call, with its cycles up to an end.
     [[nodiscard]] std::vector<Procedure> profile(Cycles end) const;
 
 private:
+    /// One frame, and the like ones at even steps under it: plain recursion takes no host memory.
     struct Frame {
         std::uint32_t level;
         Index procedure;
         Index partner; ///< whom a coroutine swap resumes
+        std::uint16_t repeats = 0;
+        std::uint16_t step = 0; ///< between their levels
+
+        /// Takes in a frame that continues the run.
+        bool absorb(const Frame& above);
     };
     struct Activity {
         std::uint32_t frames = 0;
@@ -56,6 +62,7 @@ private:
     };
     struct Stack {
         std::deque<Frame> frames;
+        std::size_t size = 0;           ///< counting the repeats
         std::vector<Activity> activity; ///< by procedure
         Cycles elapsed = 0;             ///< while this stack ran
     };
@@ -67,6 +74,7 @@ private:
     void pop_above(std::uint64_t level);
     void switch_to(const ControlEvent& event);
     void announce(Index procedure, bool is_entry) const;
+    void announce_all(const Frame& frame, bool is_entry) const;
 
     Radix radix_;
     std::unordered_map<Address, std::string> labels_;
