@@ -1,12 +1,14 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/host_terminal.hpp"
 #include "callsim/cli/signals.hpp"
+#include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <utility>
 
@@ -79,6 +81,11 @@ int run(const RunOptions& options) {
         fmt::print(stderr, "\n");
     }
     print_summary(simulation, stop);
+    if (stop.reason == Stop::Reason::mismatch) {
+        fmt::print(stderr, "replay: {}\n",
+                   replay_command(program_invocation_name, options.program,
+                                  simulation.processor().cycles()));
+    }
     if (!recordings.save_file().empty()) {
         fmt::print(stderr, "waveform: {} (view: gtkwave {})\n", options.recordings.wave.string(),
                    recordings.save_file().string());

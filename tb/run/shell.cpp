@@ -49,4 +49,14 @@ std::string shell_command(const std::vector<std::string>& words) {
     return line;
 }
 
+std::string replay_command(const std::string& executable, const ProgramRequest& request,
+                           Cycles last) {
+    constexpr Cycles shown = 200;
+    std::vector<std::string> words = command_words(request);
+    words.insert(words.begin(), {executable, "run"});
+    words.insert(words.end(), {"--wave", "mismatch.fst", "--wave-from",
+                               std::to_string(last - std::min(last, shown))});
+    return shell_command(words);
+}
+
 } // namespace callsim

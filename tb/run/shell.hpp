@@ -10,4 +10,8 @@ std::vector<std::string> command_words(const ProgramRequest& request);
 /// A line that a POSIX shell splits into exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
 
+/// The line that runs a program again, with waves of its last cycles before one.
+std::string replay_command(const std::string& executable, const ProgramRequest& request,
+                           Cycles last);
+
 } // namespace callsim

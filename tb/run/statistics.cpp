@@ -120,11 +120,13 @@ std::string describe_stop(const Simulation& simulation, const Stop& stop) {
         return fmt::format("exited with {}", stop.code);
     }
     const std::string what = stop.reason == Stop::Reason::limit       ? "reached the cycle limit"
+                             : stop.reason == Stop::Reason::mismatch  ? stop.message
                              : stop.reason == Stop::Reason::interrupt ? "interrupted"
                                                                       : "fault: " + stop.message;
+    const CallStack& calls = simulation.calls();
     const auto source = program.image.source_of(stop.pc);
-    return fmt::format("{}\n  at PC {}: {}{}", what, pc,
-                       simulation.processor().disassemble(stop.pc),
+    return fmt::format("{}\n  in {}, at PC {}: {}{}", what, calls.procedure(calls.running()).name,
+                       pc, simulation.processor().disassemble(stop.pc),
                        source ? "  (" + *source + ")" : "");
 }
 
