@@ -1,2 +1,2 @@
-callsim_library(devices SOURCES dl11.cpp line_clock.cpp register_block.cpp vm1_registers.cpp
+callsim_library(devices SOURCES character_port.cpp dl11.cpp line_clock.cpp register_block.cpp vm1_registers.cpp
                 USES callsim::bus)

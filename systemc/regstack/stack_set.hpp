@@ -71,6 +71,8 @@ public:
             }
     }
 
+    [[nodiscard]] bool is_bus_free() const { return bus_free_at_ <= timeline_.now(); }
+
     /// Keeps the engines off the bus for the processor's transfer, which starts now. Takes no time.
     void occupy_bus(Cycles cycles) { bus_free_at_ = timeline_.now() + cycles; }
 

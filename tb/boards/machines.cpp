@@ -1,6 +1,7 @@
 #include "callsim/boards/machines.hpp"
 
 #include "callsim/boards/pdp11/machine.hpp"
+#include "callsim/boards/samson/machine.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -14,6 +15,7 @@ std::string Radix::operator()(std::uint64_t value) const {
 std::span<const Machine> machines() {
     static const std::vector<Machine> all = {
         pdp11::machine(),
+        samson::machine(),
     };
     return all;
 }

@@ -25,6 +25,7 @@ struct ElfMachine {
 inline constexpr ElfMachine elf_machines[] = {
     {"", EM_NONE, ELFCLASS32, ELFDATA2LSB},
     {"pdp11", EM_PDP11, ELFCLASS32, ELFDATA2LSB},
+    {"samson", 0x5A53, ELFCLASS32, ELFDATA2LSB}, // no number is assigned to it
 };
 
 } // namespace callsim

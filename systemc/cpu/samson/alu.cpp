@@ -1,0 +1,36 @@
+#include "callsim/cpu/samson/alu.hpp"
+
+#include "callsim/cpu/samson/fault.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace callsim::samson {
+
+void Alu::overflow(const char* operation) const {
+    throw Fault{fmt::format("integer overflow in {} {} {}", static_cast<std::int32_t>(a_),
+                            operation, static_cast<std::int32_t>(b_))};
+}
+
+std::int64_t Alu::divisor(std::int64_t value, bool must_be_positive) {
+    if (value == 0) {
+        throw Fault{"division by zero"};
+    }
+    if (value < 0 && must_be_positive) {
+        throw Fault{fmt::format("the modulus {} is negative", value)};
+    }
+    return value;
+}
+
+std::string Alu::show(Cycles now) {
+    if (!std::exchange(is_fresh_, false)) {
+        return {};
+    }
+    a_probe_.set(now, a_);
+    b_probe_.set(now, b_);
+    result_probe_.set(now, result_);
+    return fmt::format("alu({:08X}, {:08X})={:08X}", a_, b_, result_);
+}
+
+} // namespace callsim::samson

@@ -1,0 +1,98 @@
+#include "callsim/cpu/samson/sequencer.hpp"
+
+#include "callsim/cpu/samson/fault.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::samson {
+
+Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath)
+    : sc_module{name}, cpu_{cpu}, d_{datapath} {
+    add_arithmetic_routines(store_);
+    add_memory_routines(store_);
+    add_jump_routines(store_);
+    add_call_routines(store_);
+    add_process_routines(store_);
+}
+
+Stop Sequencer::run() {
+    is_observed_ = cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_step_probe_.is_on();
+    if (is_observed_) {
+        d_.observe([this](const char* what) { show_step(what); });
+    }
+    try {
+        run_until_stop();
+        return *d_.stop;
+    } catch (const Fault& fault) {
+        return {Stop::Reason::fault, d_.instruction_address, fault.what()};
+    } catch (const regstack::StackFault& fault) {
+        const bool lacks_room = fault.refusal == regstack::Refusal::area_exhausted;
+        return {Stop::Reason::fault, d_.instruction_address,
+                fault.what() + (lacks_room ? "; " + d_.frames.remedy() : "")};
+    } catch (const regstack::Mismatch& mismatch) {
+        return {Stop::Reason::mismatch, d_.instruction_address, mismatch.what()};
+    }
+}
+
+void Sequencer::run_until_stop() {
+    begin("(start)", "start");
+    boot(d_);
+    retire(0);
+    while (true) {
+        const Cycles start = d_.now();
+        d_.instruction_address = d_.fetch.pc();
+        d_.instruction = d_.fetch.take_instruction();
+        if (is_observed_) [[unlikely]] {
+            begin(cpu_.disassemble(d_.instruction_address),
+                  encoding_of(d_.instruction.opcode).mnemonic);
+        }
+        store_[d_.instruction.opcode](d_);
+        ++instructions_;
+        if (is_observed_) [[unlikely]] {
+            retire(start);
+        }
+        if (d_.stop) [[unlikely]] {
+            return;
+        }
+        if (d_.scheduler.is_slice_over(d_.now())) [[unlikely]] {
+            end_slice();
+        }
+    }
+}
+
+void Sequencer::end_slice() {
+    const Cycles start = d_.now();
+    d_.scheduler.check_progress(instructions_);
+    d_.scheduler.start_slice(start);
+    if (d_.scheduler.ready != 0) {
+        ++d_.scheduler.preemptions;
+        begin("(timer)", "timer");
+        yield(d_);
+        retire(start);
+    }
+}
+
+void Sequencer::begin(std::string text, std::string_view routine) {
+    text_ = std::move(text);
+    routine_ = routine;
+    steps_ = 0;
+    instruction_probe_.set(d_.now(), std::string_view{text_});
+}
+
+void Sequencer::show_step(const char* what) {
+    const Cycles now = d_.now();
+    micro_step_probe_.set(now, std::string_view{what});
+    d_.fetch.show(now);
+    d_.frames.show(now);
+    d_.scheduler.show(now);
+    const std::string values = d_.alu.show(now) + d_.reals.show(now);
+    if (cpu_.micro_steps.is_on()) {
+        cpu_.micro_steps.emit({now, fmt::format("{:<8} {:>2}", routine_, ++steps_), what, values});
+    }
+}
+
+void Sequencer::retire(Cycles start) {
+    cpu_.retired.emit({start, d_.now(), d_.instruction_address, text_});
+}
+
+} // namespace callsim::samson

@@ -1,0 +1,46 @@
+#include "callsim/boards/samson/machine.hpp"
+
+#include "callsim/boards/samson/board.hpp"
+#include "callsim/cosim/plan.hpp"
+#include "callsim/toolchain/samson/assembler.hpp"
+
+namespace callsim::samson {
+namespace {
+
+Translation translate(const std::filesystem::path& path, const Settings& settings,
+                      const FileReader& read) {
+    Capacity capacity{.bytes = SamsonBoard::first_segment(settings).base};
+    const regstack::Plan plan = regstack::plan_from(settings);
+    for (const std::size_t stack : all_stacks) {
+        capacity.registers[stack] = plan.stacks[stack].registers;
+    }
+    return assemble(path, capacity, read);
+}
+
+} // namespace
+
+Machine machine() {
+    return {
+        .name = "samson",
+        .models = "SAMSON-style stack machine",
+        .accuracy = "our reconstruction; its register stack equals its RTL on every cycle",
+        .radix = {false, 8},
+        .default_entry = 0x100,
+        .source_extensions = {".sam"},
+        .benchmark = "programs/samson/benchmark.sam",
+        .benchmark_variants = {"", "regstack.impl=both"},
+        .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.fetch.pc",
+                       "cpu.frames.fp", "cpu.alu.result", "cpu.bus.kind", "cpu.bus.address",
+                       "cpu.bus.data", "cpu.stacks.int.command", "cpu.stacks.int.stall",
+                       "cpu.stacks.int.engine.transfer", "cpu.stacks.int.engine.address",
+                       "cpu.stacks.int.engine.data"},
+        .settings = SamsonBoard::settings,
+        .translate = translate,
+        .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
+            return std::make_unique<SamsonBoard>("samson", settings, terminal,
+                                                 cosim::plan_from(settings));
+        },
+    };
+}
+
+} // namespace callsim::samson
