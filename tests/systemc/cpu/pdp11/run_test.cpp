@@ -159,7 +159,7 @@ TEST_CASE("wait states are a cause of their own") {
 TEST_CASE("a trap with no handler is a fault that names the PC, the instruction and the line") {
     CHECK(fault_of("MOV #1000,SP\n\nTST @#170000") ==
           "fault: bus timeout: nothing answers the access at 170000, and vector 4 has no handler\n"
-          "  at PC 001004: TST @#170000  (bad.mac:3)");
+          "  in 001000, at PC 001004: TST @#170000  (bad.mac:3)");
     CHECK_THAT(fault_of("MOV #1000,SP\n.WORD 70001"),
                Contains("does not have this instruction") && Contains("bad.mac:2"));
     CHECK_THAT(fault_of("MOV #1000,SP\nJMP @#170000"),
