@@ -12,7 +12,7 @@ struct Capacity {
     std::uint64_t bytes = ~std::uint64_t{0}; ///< the memory under the first process's segment
 };
 
-/// See docs/samson-assembler.md. Throws InputError, one line to a mistake.
+/// See docs/samson-instructions.md. Throws InputError, one line to a mistake.
 Translation assemble(const std::filesystem::path& path, const Capacity& capacity = {},
                      const FileReader& read = read_file);
 
