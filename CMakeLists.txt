@@ -4,6 +4,8 @@ project(callsim VERSION 0.1.0 LANGUAGES C CXX
 
 option(CALLSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CALLSIM_WERROR "Treat compiler warnings as errors" OFF)
+set(CALLSIM_SPLIT "" CACHE STRING
+    "A regular expression: targets to compile file by file, which is quicker while you edit them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -3,9 +3,13 @@
 # Left-over units of renamed targets would otherwise be linted for ever.
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/lint)
 
-# Turns on the warnings, and joins the target's sources into the one unit that clang-tidy reads.
-# Names in anonymous namespaces must therefore differ within a target.
+# Turns on the warnings, and joins the target's sources into one unit, for the compiler and for
+# clang-tidy: most of their time goes into the SystemC headers. Names in anonymous namespaces must
+# therefore differ within a target.
 function(callsim_check_sources target)
+  if(NOT CALLSIM_SPLIT OR NOT target MATCHES "${CALLSIM_SPLIT}")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                          -Wno-sign-conversion $<$<BOOL:${CALLSIM_WERROR}>:-Werror>)
   set(unit "")

@@ -9,59 +9,47 @@ std::span<unsigned char> low_bytes(std::uint64_t& value, unsigned size) {
 
 } // namespace
 
-void prepare(tlm::tlm_generic_payload& payload, tlm::tlm_command command, Address address,
-             std::span<unsigned char> bytes) {
-    payload.set_command(command);
-    payload.set_address(address);
-    payload.set_data_ptr(bytes.data());
-    payload.set_data_length(static_cast<unsigned>(bytes.size()));
-    payload.set_streaming_width(static_cast<unsigned>(bytes.size()));
-    payload.set_byte_enable_ptr(nullptr);
-    payload.set_dmi_allowed(false);
-    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-}
-
 Initiator::Initiator(std::string name, RunAhead& clock, Shortest shortest)
     : clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
     socket.bind(*this);
-    extension_.initiator = name_;
-    payload_.set_extension(&extension_);
-}
-
-Initiator::~Initiator() {
-    // The payload would delete it.
-    payload_.clear_extension(&extension_);
+    tagged_.traffic.initiator = name_;
 }
 
 Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address, unsigned size,
                                       std::uint64_t data, Traffic traffic) {
-    prepare(payload_, command, address, low_bytes(data, size));
+    Reply reply = transfer(command, address, low_bytes(data, size), traffic);
+    reply.data = data;
+    if (tagged_.payload.is_dmi_allowed()) {
+        request_dmi(address);
+    }
+    return reply;
+}
+
+Initiator::Reply Initiator::transfer(tlm::tlm_command command, Address address,
+                                     std::span<unsigned char> bytes, Traffic traffic) {
+    prepare(tagged_.payload, command, address, bytes);
     const bool is_read = command == tlm::TLM_READ_COMMAND;
-    extension_.traffic = traffic;
-    extension_.shortest = is_read ? shortest_.read : shortest_.write;
-    extension_.locks = is_read && locks_reads_;
-    extension_.bus_wait = extension_.granted = 0;
+    TrafficExtension& tag = tagged_.traffic;
+    tag.traffic = traffic;
+    tag.shortest = is_read ? shortest_.read : shortest_.write;
+    tag.locks = is_read && locks_reads_;
+    tag.bus_wait = tag.granted = 0;
 
     sc_core::sc_time delay = clock_.offset();
     const sc_core::sc_time start = sc_core::sc_time_stamp() + delay;
-    socket->b_transport(payload_, delay);
-    const Cycles waits = clock_.timebase().cycles_in(sc_core::sc_time_stamp() + delay - start);
+    socket->b_transport(tagged_.payload, delay);
+    const Cycles waits = clock_.timebase().cycles_between(start, sc_core::sc_time_stamp() + delay);
     clock_.refresh_horizon();
-    if (extension_.granted > clock_.now()) {
-        clock_.advance_to(extension_.granted);
+    if (tag.granted > clock_.now()) {
+        clock_.advance_to(tag.granted);
     }
-
-    const bool ok = payload_.is_response_ok();
-    if (payload_.is_dmi_allowed()) {
-        request_dmi(address);
-    }
-    return {data, waits, ok, extension_.bus_wait};
+    return {0, waits, tagged_.payload.is_response_ok(), tag.bus_wait};
 }
 
 void Initiator::request_dmi(Address address) {
-    payload_.set_address(address);
+    tagged_.payload.set_address(address);
     tlm::tlm_dmi dmi;
-    if (!socket->get_direct_mem_ptr(payload_, dmi)) {
+    if (!socket->get_direct_mem_ptr(tagged_.payload, dmi)) {
         return;
     }
     const auto window = [&](const sc_core::sc_time& latency) {

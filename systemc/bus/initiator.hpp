@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/bus/payload.hpp"
 #include "callsim/bus/traffic.hpp"
 #include "callsim/sim/run_ahead.hpp"
 
@@ -40,7 +41,6 @@ public:
 
     /// A member of the module that owns the socket.
     Initiator(std::string name, RunAhead& clock, Shortest shortest = {1, 1});
-    ~Initiator() override;
 
     [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -60,6 +60,10 @@ public:
         }
         return transport(tlm::TLM_WRITE_COMMAND, address, size, data, traffic);
     }
+
+    /// A transfer of any length, never through DMI. The reply has no data.
+    Reply transfer(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
+                   Traffic traffic);
 
     /// Whether a read keeps the bus for the write that follows it.
     void lock_reads(bool locks) { locks_reads_ = locks; }
@@ -94,12 +98,7 @@ private:
     Shortest shortest_;
     bool locks_reads_ = false;
     std::string name_;
-    TrafficExtension extension_;
-    tlm::tlm_generic_payload payload_;
+    TaggedPayload tagged_;
 };
-
-/// Sets up a payload for a plain transfer of consecutive bytes.
-void prepare(tlm::tlm_generic_payload& payload, tlm::tlm_command command, Address address,
-             std::span<unsigned char> bytes);
 
 } // namespace callsim

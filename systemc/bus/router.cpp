@@ -1,6 +1,7 @@
 #include "callsim/bus/router.hpp"
 
-#include "callsim/bus/initiator.hpp"
+#include "callsim/bus/payload.hpp"
+#include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/settings.hpp"
 
 #include <fmt/core.h>
@@ -17,7 +18,8 @@ std::string owner_of(const tlm::tlm_target_socket<>& socket) {
 } // namespace
 
 tlm::tlm_target_socket<>& Router::add_initiator(const std::string& name) {
-    auto& socket = initiators_.emplace_back(fmt::format("{}_from_{}", basename(), name).c_str());
+    const Scope scope{*this};
+    auto& socket = initiators_.emplace_back(("from_" + name).c_str());
     socket.register_b_transport(this, &Router::b_transport);
     socket.register_transport_dbg(this, &Router::transport_dbg);
     socket.register_get_direct_mem_ptr(this, &Router::get_direct_mem_ptr);
@@ -25,7 +27,8 @@ tlm::tlm_target_socket<>& Router::add_initiator(const std::string& name) {
 }
 
 Router::Port& Router::connect(tlm::tlm_target_socket<>& target) {
-    Port& port = ports_.emplace_back(fmt::format("{}_to_{}", basename(), ports_.size()).c_str());
+    const Scope scope{*this};
+    Port& port = ports_.emplace_back(fmt::format("to_{}", ports_.size()).c_str());
     port.register_invalidate_direct_mem_ptr(this, &Router::invalidate_direct_mem_ptr, 0);
     port.bind(target);
     return port;
@@ -44,18 +47,13 @@ void Router::map(tlm::tlm_target_socket<>& target, Range range) {
 
 void Router::map_under(tlm::tlm_target_socket<>& target, Range range) {
     Port& port = connect(target);
-    Address free = range.start;
-    const auto claim_up_to = [&](Address end) {
-        if (free < end) {
-            routes_.push_back({{free, end - free}, range.start, &port, owner_of(target)});
-        }
-    };
-    for (const Route& taken : std::vector{routes_}) {
-        claim_up_to(std::min(taken.range.start, range.end()));
-        free = std::max(free, taken.range.end());
+    std::vector<Range> taken(routes_.size());
+    std::ranges::transform(routes_, taken.begin(), &Route::range);
+    for (const Range part : free_parts(range, taken)) {
+        routes_.push_back({part, range.start, &port, owner_of(target)});
     }
-    claim_up_to(range.end());
-    std::ranges::sort(routes_, {}, [](const Route& route) { return route.range.start; });
+    // The largest first, since that is where most transfers go.
+    std::ranges::sort(routes_, std::greater{}, [](const Route& route) { return route.range.size; });
 }
 
 const Router::Route* Router::route_to(Address address) const {
@@ -74,44 +72,30 @@ void Router::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
     }
     payload.set_address(address - route->base);
     (*route->port)->b_transport(payload, delay);
+    payload.set_dmi_allowed(allows_dmi_ && payload.is_dmi_allowed());
 }
 
-std::size_t Router::debug(tlm::tlm_command command, Address address,
-                          std::span<unsigned char> bytes) {
-    std::size_t done = 0;
+unsigned Router::transport_dbg(tlm::tlm_generic_payload& payload) {
+    const Range range = range_of(payload);
+    Address address = range.start;
     tlm::tlm_generic_payload part;
-    while (const Route* route = done < bytes.size() ? route_to(address + done) : nullptr) {
-        const auto count =
-            std::min<Address>(bytes.size() - done, route->range.end() - address - done);
-        prepare(part, command, address + done - route->base, bytes.subspan(done, count));
+    while (const Route* route = address < range.end() ? route_to(address) : nullptr) {
+        const Address count = std::min(range.end(), route->range.end()) - address;
+        prepare(part, payload.get_command(), address - route->base,
+                bytes_of(payload).subspan(address - range.start, count));
         const unsigned moved = (*route->port)->transport_dbg(part);
-        done += moved;
+        address += moved;
         if (moved < count) {
             break;
         }
     }
-    return done;
-}
-
-std::size_t Router::peek(Address address, std::span<unsigned char> bytes) {
-    return debug(tlm::TLM_READ_COMMAND, address, bytes);
-}
-
-std::size_t Router::poke(Address address, std::span<const unsigned char> bytes) {
-    // A payload has no pointer to const, and no target changes the data of a write.
-    return debug(tlm::TLM_WRITE_COMMAND, address,
-                 {const_cast<unsigned char*>(bytes.data()), bytes.size()});
-}
-
-unsigned Router::transport_dbg(tlm::tlm_generic_payload& payload) {
-    return static_cast<unsigned>(debug(payload.get_command(), payload.get_address(),
-                                       {payload.get_data_ptr(), payload.get_data_length()}));
+    return static_cast<unsigned>(address - range.start);
 }
 
 bool Router::get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
     const Address address = payload.get_address();
     const Route* route = route_to(address);
-    if (route == nullptr) {
+    if (route == nullptr || !allows_dmi_) {
         dmi.set_start_address(address);
         dmi.set_end_address(address);
         return false;

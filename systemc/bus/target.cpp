@@ -21,9 +21,10 @@ Target::Target(const sc_core::sc_module_name& name, Address size, const Timing& 
 }
 
 void Target::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    payload.set_response_status(serve(payload, timebase().now(delay)));
-    payload.set_dmi_allowed(!storage().empty());
-    delay += timebase().duration(wait_states());
+    const Cycles now = timebase().now(delay);
+    payload.set_response_status(serve(payload, now));
+    payload.set_dmi_allowed(has_fixed_waits() && !storage().empty());
+    delay += timebase().duration(waits_for(payload.get_address(), now));
 }
 
 tlm::tlm_response_status Target::serve(tlm::tlm_generic_payload& payload, Cycles now) {
@@ -75,7 +76,7 @@ unsigned Target::transport_dbg(tlm::tlm_generic_payload& payload) {
 bool Target::get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) {
     dmi.set_start_address(0);
     dmi.set_end_address(size_ - 1);
-    if (storage().empty()) {
+    if (!has_fixed_waits() || storage().empty()) {
         return false;
     }
     dmi.set_dmi_ptr(storage().data());

@@ -33,6 +33,10 @@ protected:
     /// False if the target does not take writes.
     virtual bool write(Address offset, std::span<const unsigned char> bytes, Cycles now) = 0;
 
+    /// What a transfer adds. DMI is granted only where that is always the same.
+    virtual Cycles waits_for(Address /*offset*/, Cycles /*now*/) { return wait_states(); }
+    [[nodiscard]] virtual bool has_fixed_waits() const { return true; }
+
     /// The contents, where they are plain bytes that DMI and debug transport may reach.
     virtual std::span<unsigned char> storage() { return {}; }
     [[nodiscard]] virtual bool is_read_only() const { return false; }

@@ -27,6 +27,24 @@ struct TrafficExtension : tlm::tlm_extension<TrafficExtension> {
     }
 };
 
+/// A payload's extension or, if it has none, a stand-in.
+inline TrafficExtension& traffic_of(tlm::tlm_generic_payload& payload, TrafficExtension& stand_in) {
+    auto* extension = payload.get_extension<TrafficExtension>();
+    return extension != nullptr ? *extension : stand_in;
+}
+
+/// A payload to use again and again, with its extension.
+struct TaggedPayload {
+    tlm::tlm_generic_payload payload;
+    TrafficExtension traffic;
+
+    TaggedPayload() { payload.set_extension(&traffic); }
+    // The payload would delete it.
+    ~TaggedPayload() { payload.clear_extension(&traffic); }
+    TaggedPayload(const TaggedPayload&) = delete;
+    TaggedPayload& operator=(const TaggedPayload&) = delete;
+};
+
 /// A finished transfer, as its initiator saw it. Initiators announce these on a Tap.
 struct Transfer {
     enum class Kind : std::uint8_t { fetch, read, write };

@@ -21,6 +21,17 @@ std::vector<Object*> find_all(const sc_core::sc_object& root) {
     return found;
 }
 
+/// While it lives, new objects become children of a module whose constructor has ended.
+class Scope {
+public:
+    explicit Scope(sc_core::sc_module& module) {
+        sc_core::sc_get_curr_simcontext()->hierarchy_push(&module);
+    }
+    ~Scope() { sc_core::sc_get_curr_simcontext()->hierarchy_pop(); }
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+};
+
 /// An object's dotted name below a module.
 std::string name_below(const sc_core::sc_object& root, const sc_core::sc_object& object);
 

@@ -38,4 +38,14 @@ void RunAhead::sleep_until(const sc_core::sc_event& event) {
     yield_until(now_);
 }
 
+bool is_anything_due_by(const sc_time& time) {
+    return sc_time_stamp() + sc_core::sc_time_to_pending_activity() <= time;
+}
+
+void catch_up(const sc_time& time) {
+    if (time > sc_time_stamp() && is_anything_due_by(time)) {
+        sc_core::wait(time - sc_time_stamp());
+    }
+}
+
 } // namespace callsim

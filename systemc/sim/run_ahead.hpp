@@ -33,6 +33,9 @@ public:
         now_ = cycle;
     }
 
+    /// Like advance_to, but brings the kernel there too.
+    void synchronise_at(Cycles cycle) { yield_until(cycle); }
+
     /// Sleeps until an event, and wakes at this master's next turn.
     void sleep_until(const sc_core::sc_event& event);
 
@@ -55,6 +58,12 @@ private:
     unsigned phase_;
     bool enabled_;
 };
+
+/// Whether any process may act at or before a time.
+bool is_anything_due_by(const sc_core::sc_time& time);
+
+/// For a target that is accessed ahead of the kernel: lets all that is due by a time happen.
+void catch_up(const sc_core::sc_time& time);
 
 /// The furthest that a master runs ahead, which bounds the time to notice a request to stop.
 inline constexpr Cycles longest_run_ahead = 65'536;

@@ -69,7 +69,7 @@ void Settings::declare(const Declaration& declaration) {
         declaration);
 }
 
-void Settings::set(std::string_view name, std::string_view text) {
+void Settings::set(std::string_view name, std::string_view text, std::string origin) {
     Entry& entry = entries_[index_of(lower_case(name))];
     const auto value =
         std::visit([text](const auto& setting) { return parse(setting, lower_case(text)); },
@@ -79,6 +79,16 @@ void Settings::set(std::string_view name, std::string_view text) {
                                        range_of(entry.declaration))};
     }
     entry.value = *value;
+    entry.origin = std::move(origin);
+}
+
+std::string Settings::origin_of(const SettingError& error) const {
+    for (const std::string& name : error.culprits()) {
+        if (has(name) && !entries_[index_of(name)].origin.empty()) {
+            return entries_[index_of(name)].origin;
+        }
+    }
+    return {};
 }
 
 std::uint64_t Settings::get(const NumberSetting& setting) const {

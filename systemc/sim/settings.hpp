@@ -35,7 +35,14 @@ struct ChoiceSetting {
 /// A setting that is unknown, or a value or combination that cannot be used.
 class SettingError : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    /// The culprits are the names of the settings at fault, so that their place can be shown.
+    explicit SettingError(const std::string& message, std::vector<std::string> culprits = {})
+        : std::runtime_error{message}, culprits_{std::move(culprits)} {}
+
+    [[nodiscard]] const std::vector<std::string>& culprits() const { return culprits_; }
+
+private:
+    std::vector<std::string> culprits_;
 };
 
 /// The settings of one simulation: each is declared, may be set from text, and is read by type.
@@ -48,6 +55,7 @@ public:
         std::string name;
         Declaration declaration;
         Value value;
+        std::string origin{}; ///< "file:line:column" where it was set, if in a file
     };
 
     Settings() = default;
@@ -57,7 +65,10 @@ public:
     void declare(std::initializer_list<Declaration> declarations);
 
     /// Throws SettingError for an unknown name, with a suggestion, or a value out of range.
-    void set(std::string_view name, std::string_view text);
+    void set(std::string_view name, std::string_view text, std::string origin = {});
+
+    /// Where the first of an error's culprits that comes from a file was set; empty if none does.
+    [[nodiscard]] std::string origin_of(const SettingError& error) const;
 
     [[nodiscard]] std::uint64_t get(const NumberSetting& setting) const;
     [[nodiscard]] bool get(const FlagSetting& setting) const;

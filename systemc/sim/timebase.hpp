@@ -6,10 +6,14 @@
 
 namespace callsim {
 
-/// Converts between cycles and kernel time, in integers, at the default resolution of 1 ps.
-///
-/// A cycle has phases a picosecond apart, so that ties never depend on process order: devices act
-/// at phase 0, and masters at 1 plus their priority.
+/// A cycle has phases a picosecond apart, so that ties never depend on process order. Devices act
+/// at phase 0 and masters at 1 plus their priority. When they all have, a write buffer takes what
+/// comes to it, and then the bus is granted.
+inline constexpr unsigned buffer_phase = 80;
+inline constexpr unsigned arbitration_phase = 100;
+
+/// Converts between cycles and kernel time, in integers, at the default resolution of 1 ps. A
+/// cycle lasts a nanosecond or more.
 class Timebase {
 public:
     explicit constexpr Timebase(std::uint64_t hertz)
@@ -29,6 +33,19 @@ public:
     /// The whole cycles that cover a duration.
     [[nodiscard]] Cycles cycles_in(const sc_core::sc_time& duration) const {
         return (duration.value() + period_ - 1) / period_;
+    }
+
+    /// The whole cycles from one time to a later one, whatever their phases.
+    [[nodiscard]] Cycles cycles_between(const sc_core::sc_time& from,
+                                        const sc_core::sc_time& to) const {
+        return to == from ? 0
+                          : (to.value() + period_ - 1 - arbitration_phase - from.value()) / period_;
+    }
+
+    /// The delay that puts a transaction in a cycle, and not before a time that it has reached.
+    [[nodiscard]] sc_core::sc_time delay_to(Cycles cycle,
+                                            const sc_core::sc_time& reached = {}) const {
+        return std::max({at(cycle), reached, sc_core::sc_time_stamp()}) - sc_core::sc_time_stamp();
     }
 
     /// The cycle in which a target is accessed, given the transaction's delay.

@@ -1,7 +1,13 @@
 callsim_library(boards
-  SOURCES board.cpp machines.cpp pdp11/board.cpp pdp11/machine.cpp pdp11/teletype.cpp
+  SOURCES board.cpp
+          machines.cpp
+          memory_settings.cpp
+          pdp11/board.cpp pdp11/machine.cpp pdp11/teletype.cpp
           samson/board.cpp samson/machine.cpp
-  USES callsim::cpu_samson
-       callsim::cpu_pdp11 callsim::devices callsim::memory callsim::toolchain_image
-  PRIVATE_USES callsim::cosim callsim::toolchain_samson
-               callsim::toolchain_pdp11 fmt::fmt)
+  USES callsim::devices callsim::memory callsim::toolchain_image
+       callsim::cpu_pdp11
+       callsim::cpu_samson
+  PRIVATE_USES fmt::fmt
+               callsim::toolchain_pdp11
+               callsim::toolchain_samson callsim::cosim
+)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "callsim/bus/router.hpp"
-#include "callsim/memory/memory.hpp"
+#include "callsim/memory/memory_system.hpp"
 #include "callsim/sim/probe.hpp"
 #include "callsim/sim/processor.hpp"
 #include "callsim/sim/settings.hpp"
@@ -10,10 +9,17 @@ namespace callsim {
 
 /// What sets one machine's board apart, as far as the common parts go.
 struct BoardShape {
+    /// A part of memory that the scratchpad can be told to hold, such as "stack".
+    struct Area {
+        std::string_view name;
+        Range (*range)(const Settings&);
+    };
+
     std::uint64_t frequency; ///< the default, in hertz
     Address address_space;   ///< in bytes
     Address ram;             ///< the default, in bytes from address 0
     unsigned bus_width;      ///< in bytes: the processor's widest transfer
+    std::span<const Area> areas{};
 };
 
 /// The settings that every board has: time and the memory system.
@@ -31,8 +37,12 @@ public:
 
     /// Read and write as the processor sees memory, without time or side effect. Each returns how
     /// many bytes it reached.
-    std::size_t peek(Address address, std::span<unsigned char> bytes);
-    std::size_t poke(Address address, std::span<const unsigned char> bytes);
+    std::size_t peek(Address address, std::span<unsigned char> bytes) {
+        return memory_.peek(address, bytes);
+    }
+    std::size_t poke(Address address, std::span<const unsigned char> bytes) {
+        return memory_.poke(address, bytes);
+    }
 
 protected:
     Board(const sc_core::sc_module_name& name, const BoardShape& shape, const Settings& settings);
@@ -41,17 +51,20 @@ protected:
     [[nodiscard]] const Target::Timing& device_timing() const { return device_timing_; }
 
     /// A socket for the processor or one of its spill engines.
-    tlm::tlm_target_socket<>& add_initiator(const std::string& name);
-    void map_device(Target& device, Address base);
-    void complete();
+    tlm::tlm_target_socket<>& add_initiator(const std::string& name) {
+        return memory_.add_initiator(name);
+    }
+    void map_device(Target& device, Address base) {
+        memory_.map_device(device.socket, {base, device.size()});
+    }
+    void complete() { memory_.complete(); }
 
 private:
+    Board(const sc_core::sc_module_name& name, const MemoryConfig& config);
+
     RunAhead::Config clock_;
     Target::Timing device_timing_;
-    Router router_{"router"};
-    Memory ram_;
-    std::optional<Memory> rom_;
-    Address rom_base_;
+    MemorySystem memory_;
 };
 
 } // namespace callsim

@@ -30,7 +30,7 @@ struct Machine {
     Address default_entry; ///< for an image that names none
     std::vector<std::string_view> source_extensions;
     std::string_view benchmark;                       ///< an endless program among the examples
-    std::vector<std::string_view> benchmark_variants; ///< a setting for each line, or none
+    std::vector<std::string_view> benchmark_variants; ///< each line's settings
     std::vector<std::string_view> first_view;         ///< the probes that a waveform opens with
 
     Settings (*settings)();

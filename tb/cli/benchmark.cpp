@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 
 #include <ctime>
+#include <iterator>
+#include <sstream>
 
 namespace callsim::cli {
 namespace {
@@ -72,11 +74,12 @@ struct Contender {
 std::vector<Contender> contenders() {
     std::vector<Contender> all = {{"empty sc_clock", time_empty_clock}};
     for (const Machine& machine : machines()) {
-        for (const std::string_view variant : machine.benchmark_variants) {
+        std::vector<std::string_view> variants = machine.benchmark_variants;
+        variants.insert(variants.end(), {"sim.dmi=false", "cache.size=4096 memory.model=dram"});
+        for (const std::string_view variant : variants) {
             ProgramRequest request{machine.benchmark, std::string{machine.name}};
-            if (!variant.empty()) {
-                request.assignments.emplace_back(variant);
-            }
+            std::istringstream words{std::string{variant}};
+            request.assignments.assign(std::istream_iterator<std::string>{words}, {});
             all.push_back({fmt::format("{} {}", machine.name, variant),
                            [program = prepare_program(request, read_example)](double seconds) {
                                return time_program(program, seconds);
@@ -96,10 +99,10 @@ int benchmark(const BenchmarkOptions& options) {
             contender.best = speed.cycles > contender.best.cycles ? speed : contender.best;
         }
     }
-    fmt::print("{:<32} {:>12} {:>18} {:>15}\n", "", "M cycles/s", "M instructions/s",
+    fmt::print("{:<42} {:>12} {:>18} {:>15}\n", "", "M cycles/s", "M instructions/s",
                "x empty clock");
     for (const Contender& contender : all) {
-        fmt::print("{:<32} {:>12.1f} {:>18.2f} {:>15.2f}\n", contender.name,
+        fmt::print("{:<42} {:>12.1f} {:>18.2f} {:>15.2f}\n", contender.name,
                    contender.best.cycles / 1e6, contender.best.instructions / 1e6,
                    contender.best.cycles / all.front().best.cycles);
     }

@@ -78,7 +78,8 @@ private:
     static void add_program(CLI::App& app, ProgramRequest& program) {
         add_path(app, "PROGRAM", program.path, "Source or an image")->required();
         app.add_option("--machine", program.machine, "Needed where the file does not tell");
-        add_path(app, "--config", program.config, "Settings in TOML");
+        app.add_option("--board", program.board, "A preset that `machines` lists, or a TOML file");
+        add_path(app, "--config", program.config, "Settings in TOML; they beat --board");
         app.add_option("--set", program.assignments, "A setting; beats --config")
             ->type_name("KEY=VALUE")
             ->allow_extra_args(false);

@@ -1,4 +1,5 @@
 #include "callsim/cli/commands.hpp"
+#include "callsim/run/configuration.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/sim/spelling.hpp"
@@ -23,7 +24,7 @@ void print_settings(const Machine& machine) {
 /// An example's first line is a comment that says what it shows.
 std::string_view summary_of(std::string_view source) {
     const std::string_view line = source.substr(0, source.find('\n'));
-    return line.substr(std::min(line.find_first_not_of("; \t"), line.size()));
+    return line.substr(std::min(line.find_first_not_of(";*# \t"), line.size()));
 }
 
 } // namespace
@@ -32,6 +33,10 @@ int list_machines() {
     for (const Machine& machine : machines()) {
         fmt::print("{:<8} {}\n{:8} accuracy: {}\n{:8} source: {}\n", machine.name, machine.models,
                    "", machine.accuracy, "", fmt::join(machine.source_extensions, " "));
+    }
+    fmt::print("\nboards, for --board:\n");
+    for (const std::string& board : board_presets()) {
+        fmt::print("{:<8} {}\n", board, summary_of(read_example("boards/" + board + ".toml")));
     }
     return succeeded;
 }

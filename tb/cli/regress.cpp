@@ -106,7 +106,8 @@ int run_regressions(const RegressOptions& given) {
 
     std::vector<std::filesystem::path> inputs{manifest};
     for (const Entry& entry : entries) {
-        inputs.insert(inputs.end(), {entry.program.path, entry.program.config});
+        inputs.insert(inputs.end(),
+                      {entry.program.path, entry.program.board, entry.program.config});
     }
     OutputFiles outputs{inputs};
     OutputFile* junit = options.junit.empty() ? nullptr : &outputs.open(options.junit);

@@ -78,7 +78,7 @@ void WaveRecorder::schedule(unsigned probe, Cycles later, std::string_view text)
 }
 
 void WaveRecorder::pause(Cycles now, bool paused) {
-    advance_to(now);
+    advance_to(std::max(now, now_));
     is_paused_ = paused;
 }
 

@@ -55,6 +55,9 @@ void set_key(Entry& entry, const std::string& key, const toml::node& node,
         entry.program.path = folder / text_value(key, node);
     } else if (key == "machine") {
         entry.program.machine = text_value(key, node);
+    } else if (key == "board") {
+        const std::string board = text_value(key, node);
+        entry.program.board = extension_of(board) == ".toml" ? (folder / board).string() : board;
     } else if (key == "config") {
         entry.program.config = folder / text_value(key, node);
     } else if (key.starts_with(settings)) {
@@ -82,9 +85,9 @@ void set_key(Entry& entry, const std::string& key, const toml::node& node,
     } else {
         const std::string meant =
             closest_name(key.substr(0, key.find('.')),
-                         {"name", "program", "machine", "config", "settings", "load_at", "start",
-                          "tags", "input", "max_cycles", "timeout", "status", "output", "cycles",
-                          "instructions", "counters", "causes", "registers"});
+                         {"name", "program", "machine", "board", "config", "settings", "load_at",
+                          "start", "tags", "input", "max_cycles", "timeout", "status", "output",
+                          "cycles", "instructions", "counters", "causes", "registers"});
         fail_at(node.source(), fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant));
     }
 }

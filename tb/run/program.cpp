@@ -27,15 +27,16 @@ std::vector<std::string_view> translators_of(const std::filesystem::path& path) 
 }
 
 /// Picks among the machines that a file is for, which is any if it names none.
-const Machine& choose_machine(const ProgramRequest& request,
+const Machine& choose_machine(const ProgramRequest& request, const Configuration& configuration,
                               const std::vector<std::string_view>& suited) {
-    if (request.machine.empty()) {
-        if (suited.size() != 1) {
-            refuse(request, "the file does not tell its machine; name one with --machine");
-        }
+    if (request.machine.empty() && suited.size() == 1) {
         return find_machine(suited.front());
     }
-    const Machine& machine = find_machine(request.machine);
+    const std::string name = request.machine.empty() ? configuration.machine() : request.machine;
+    if (name.empty()) {
+        refuse(request, "the file does not tell its machine; name one with --machine");
+    }
+    const Machine& machine = find_machine(name);
     if (!suited.empty() && std::ranges::count(suited, machine.name) == 0) {
         refuse(request,
                fmt::format("this is a program for {}, not {}", suited.front(), machine.name));
@@ -43,14 +44,13 @@ const Machine& choose_machine(const ProgramRequest& request,
     return machine;
 }
 
-void configure(Program& program, const Machine& machine, const ProgramRequest& request) {
-    program.machine = &machine;
-    program.settings = machine.settings();
-    if (!request.config.empty()) {
-        program.inputs.push_back(request.config);
-        apply_config_file(program.settings, request.config);
-    }
-    apply_assignments(program.settings, request.assignments);
+void configure(Program& program, const ProgramRequest& request,
+               const std::vector<std::string_view>& suited) {
+    const Configuration configuration{request};
+    program.machine = &choose_machine(request, configuration, suited);
+    program.settings = configuration.settings_for(*program.machine);
+    program.inputs.insert(program.inputs.end(), configuration.inputs().begin(),
+                          configuration.inputs().end());
 }
 
 } // namespace
@@ -65,7 +65,7 @@ Program prepare_program(const ProgramRequest& request, const FileReader& read) {
         if (request.load_at) {
             refuse(request, "--load-at is for raw images; source sets its own origin");
         }
-        configure(program, choose_machine(request, translators), request);
+        configure(program, request, translators);
         Translation translation =
             program.machine->translate(request.path, program.settings, [&](const auto& path) {
                 program.inputs.push_back(path);
@@ -80,7 +80,7 @@ Program prepare_program(const ProgramRequest& request, const FileReader& read) {
         if (!program.image.machine.empty()) {
             suited.emplace_back(program.image.machine);
         }
-        configure(program, choose_machine(request, suited), request);
+        configure(program, request, suited);
         program.image.machine = program.machine->name;
     }
     if (request.start) {

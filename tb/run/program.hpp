@@ -8,6 +8,7 @@ namespace callsim {
 struct ProgramRequest {
     std::filesystem::path path;
     std::string machine{}; ///< empty if the file is to tell
+    std::string board{};   ///< a preset's name, or a TOML file
     std::filesystem::path config{};
     std::vector<std::string> assignments{};
     std::optional<Address> load_at{};

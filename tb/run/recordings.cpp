@@ -69,9 +69,10 @@ void Recordings::record_waves(const RecordingRequest& request) {
     save_file_ = write_save_file(outputs_, request.wave, board, timebase, view);
 
     const CallStack& calls = simulation_.calls();
+    // A processor that waited for the bus tells of a call after the cycle in which it began.
     const auto show_procedure = [&board, &calls](Cycles now) {
-        board.procedure.set(now, std::string_view{calls.procedure(calls.running()).name});
-        board.call_depth.set(now, calls.depth());
+        board.procedure.schedule(now, std::string_view{calls.procedure(calls.running()).name});
+        board.call_depth.schedule(now, calls.depth());
     };
     show_procedure(0);
     simulation_.processor().control.listen(

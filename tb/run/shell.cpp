@@ -32,6 +32,7 @@ std::vector<std::string> command_words(const ProgramRequest& request) {
         }
     };
     add("--machine", request.machine);
+    add("--board", request.board);
     add("--config", request.config.string());
     for (const std::string& assignment : request.assignments) {
         add("--set", assignment);

@@ -7,10 +7,25 @@
 #include <chrono>
 
 namespace callsim {
+namespace {
+
+std::unique_ptr<Board> board_for(const Program& program, Terminal& terminal) {
+    try {
+        return program.machine->make_board(program.settings, terminal);
+    } catch (const SettingError& error) {
+        if (const std::string origin = program.settings.origin_of(error); !origin.empty()) {
+            throw InputError{fmt::format("{}: error: {}", origin, error.what())};
+        }
+        throw;
+    }
+}
+
+} // namespace
 
 Simulation::Simulation(const Program& program, Terminal& terminal)
-    : program_{program}, board_{program.machine->make_board(program.settings, terminal)},
-      calls_{program.image, program.machine->radix, program.entry()} {
+    : program_{program}, board_{board_for(program, terminal)}, calls_{program.image,
+                                                                      program.machine->radix,
+                                                                      program.entry()} {
     load_image();
     processor().start_at(program.entry());
     processor().control.listen([this](const ControlEvent& event) { calls_.apply(event); });

@@ -27,8 +27,8 @@ void refuse_deep_keys(const std::string& text, const std::filesystem::path& path
 
 } // namespace
 
-toml::table read_toml(const std::filesystem::path& path) {
-    const std::string text = read_file(path);
+toml::table read_toml(const std::filesystem::path& path, const FileReader& read) {
+    const std::string text = read(path);
     refuse_deep_keys(text, path);
     try {
         return toml::parse(text, path.string());
@@ -37,9 +37,13 @@ toml::table read_toml(const std::filesystem::path& path) {
     }
 }
 
+std::string place_of(const toml::source_region& place) {
+    return fmt::format("{}:{}:{}", place.path ? *place.path : "", place.begin.line,
+                       place.begin.column);
+}
+
 void fail_at(const toml::source_region& place, std::string_view message) {
-    throw InputError{fmt::format("{}:{}:{}: error: {}", place.path ? *place.path : "",
-                                 place.begin.line, place.begin.column, message)};
+    throw InputError{fmt::format("{}: error: {}", place_of(place), message)};
 }
 
 std::string text_of(const toml::node& node) {
@@ -65,16 +69,6 @@ void for_each_value(const toml::table& table,
             visit(name, node);
         }
     }
-}
-
-void apply_table(Settings& settings, const toml::table& table) {
-    for_each_value(table, [&settings](const std::string& name, const toml::node& value) {
-        try {
-            settings.set(name, text_of(value));
-        } catch (const SettingError& error) {
-            fail_at(value.source(), error.what());
-        }
-    });
 }
 
 } // namespace callsim

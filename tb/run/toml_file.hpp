@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/sim/settings.hpp"
+#include "callsim/toolchain/support/files.hpp"
 
 #include <toml++/toml.h>
 
@@ -10,7 +10,10 @@
 namespace callsim {
 
 /// Throws InputError with the line of a syntax error.
-toml::table read_toml(const std::filesystem::path& path);
+toml::table read_toml(const std::filesystem::path& path, const FileReader& read = read_file);
+
+/// "file:line:column".
+std::string place_of(const toml::source_region& place);
 
 /// Throws InputError with the file, line and column of a place.
 [[noreturn]] void fail_at(const toml::source_region& place, std::string_view message);
@@ -22,8 +25,5 @@ std::string text_of(const toml::node& node);
 void for_each_value(const toml::table& table,
                     const std::function<void(const std::string&, const toml::node&)>& visit,
                     const std::string& prefix = "");
-
-/// Sets each value of a table, under its dotted path.
-void apply_table(Settings& settings, const toml::table& table);
 
 } // namespace callsim

@@ -34,9 +34,9 @@ void BusInterface::announce_launch() {
     kind_probe_.set(cycle_.start, bus_cycle_names[static_cast<std::size_t>(cycle_.kind)]);
     address_probe_.set(cycle_.start, cycle_.address);
     write_half_start_ = cycle_.start;
-    if (cycle_.kind == BusCycle::Kind::write) {
-        return;
-    }
+}
+
+void BusInterface::announce_read() {
     const bool is_fetch = cycle_.kind == BusCycle::Kind::fetch;
     transfers.emit({cycle_.start, cycle_.end - cycle_.start, port.name(),
                     is_fetch ? Transfer::Kind::fetch : Transfer::Kind::read, cycle_.address, 2,
@@ -48,8 +48,7 @@ void BusInterface::announce_launch() {
     }
 }
 
-void BusInterface::announce_write(Cycles now) {
-    data_out_probe_.set(now, cycle_.written);
+void BusInterface::announce_write() {
     transfers.emit({write_half_start_, cycle_.end - write_half_start_, port.name(),
                     Transfer::Kind::write, cycle_.address, cycle_.is_byte ? 1U : 2U,
                     cycle_.written});

@@ -32,7 +32,7 @@ public:
     Tap<Transfer> transfers{"transfers"};
 
     BusInterface(const sc_core::sc_module_name& name, RunAhead& clock)
-        : sc_module{name}, port{"cpu", clock} {}
+        : sc_module{name}, port{"cpu", clock, {shortest_read, shortest_write}} {}
 
     /// Queues a cycle, to start no sooner than given and a clock after the one under way.
     void request(BusCycle::Kind kind, Word address, bool is_byte, Traffic traffic,
@@ -52,11 +52,11 @@ public:
         cycle_.address = next_.address;
         cycle_.start = next_.start;
         awaits_data_ = writes(next_.kind);
-        if (next_.kind != BusCycle::Kind::write) {
-            read_word();
-        }
         if (is_observed_) [[unlikely]] {
             announce_launch();
+        }
+        if (next_.kind != BusCycle::Kind::write) {
+            read_word();
         }
     }
 
@@ -68,13 +68,14 @@ public:
     void supply(Word data, Cycles now) {
         awaits_data_ = false;
         cycle_.written = cycle_.is_byte ? data & 0377 : data;
+        data_out_probe_.set(now, cycle_.written);
         const Initiator::Reply reply =
             cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
                            : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
         ++writes_;
         finish(reply, now, shortest_write);
         if (is_observed_) [[unlikely]] {
-            announce_write(now);
+            announce_write();
         }
     }
 
@@ -95,6 +96,8 @@ public:
         unblamed_waits_ -= blamed;
         return blamed;
     }
+    /// How long the latest transfer waited for other masters.
+    [[nodiscard]] Cycles bus_wait() const { return bus_wait_; }
     [[nodiscard]] bool has_unblamed_waits() const { return unblamed_waits_ != 0; }
 
 private:
@@ -115,12 +118,16 @@ private:
     }
 
     void read_word() {
+        port.lock_reads(awaits_data_);
         const Initiator::Reply reply = port.read(cycle_.address & ~1U, 2, cycle_.traffic);
         cycle_.read = static_cast<Word>(reply.data);
         data_ = cycle_.is_byte && (cycle_.address & 1) != 0 ? cycle_.read >> 8 : cycle_.read;
         ++(cycle_.kind == BusCycle::Kind::fetch ? fetches_ : reads_);
         finish(reply, cycle_.start, shortest_read);
         data_ready_ = cycle_.end - 1;
+        if (is_observed_) [[unlikely]] {
+            announce_read();
+        }
     }
 
     void finish(const Initiator::Reply& reply, Cycles from, Cycles shortest) {
@@ -128,11 +135,13 @@ private:
         cycle_.end = from + (reply.ok ? shortest + reply.waits : timeout);
         free_from_ = cycle_.end + 1;
         unblamed_waits_ = reply.waits;
+        bus_wait_ = reply.bus_wait;
     }
 
     void start_of_simulation() override;
     void announce_launch();
-    void announce_write(Cycles now);
+    void announce_read();
+    void announce_write();
     void announce_end();
 
     Request next_{};
@@ -140,6 +149,7 @@ private:
     Cycles free_from_ = 0;
     Cycles data_ready_ = 0;
     Cycles unblamed_waits_ = 0;
+    Cycles bus_wait_ = 0;
     Cycles write_half_start_ = 0;
     Word data_ = 0;
     bool has_request_ = false;

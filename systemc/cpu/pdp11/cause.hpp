@@ -15,12 +15,13 @@ enum class Cause : std::uint8_t {
     trap,        ///< the steps that enter and leave a trap or an interrupt
     memory,      ///< waiting for an operand's transfer
     wait_states, ///< the part of any wait that a slow target added
+    bus_wait,    ///< waiting while another master has the bus
     timeout,     ///< waiting for a reply that never comes
     idle,        ///< WAIT and RESET
 };
 
-inline constexpr std::array<std::string_view, 10> cause_names = {
-    "fetch", "decode", "address",     "execute", "linkage",
-    "trap",  "memory", "wait_states", "timeout", "idle"};
+inline constexpr std::array<std::string_view, 11> cause_names = {
+    "fetch",  "decode",      "address",  "execute", "linkage", "trap",
+    "memory", "wait_states", "bus_wait", "timeout", "idle"};
 
 } // namespace callsim::pdp11

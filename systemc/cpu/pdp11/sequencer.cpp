@@ -144,6 +144,10 @@ void Sequencer::finish_flow(bool was_traced) {
     Kind kind = Kind::call;
     if (plan_->flow == Plan::Flow::trap) {
         ++traps_;
+        // An empty vector enters no procedure, so the fault names the one that trapped.
+        if (next_.address == 0) {
+            return;
+        }
     } else if (plan_->flow == Plan::Flow::swap) {
         kind = Kind::swap;
     } else if (plan_->flow != Plan::Flow::call) {

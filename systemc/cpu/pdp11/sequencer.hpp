@@ -74,6 +74,7 @@ private:
     template <bool Observed>
     Word act(const micro::Step& step);
     void complete(const micro::Step& step, Word bus_value, Cause cause);
+    void charge_transfer(Cycles began);
     void launch(Cause cause);
     void expect_opcode(Cycles after_fetch);
     void await(Cycles cycle, Cause cause);

@@ -14,16 +14,19 @@ bool SequencerDisplay::is_on() const {
     return cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_address_probe_.is_on();
 }
 
-void SequencerDisplay::describe_steps() {
+/// By micro-address.
+std::vector<SequencerDisplay::StepText> SequencerDisplay::describe_steps() {
+    std::vector<StepText> steps;
     static_assert(micro::control_store.size() * micro::steps_a_routine <= 1U << 10);
     for (const micro::Routine* routine : micro::control_store) {
         for (const micro::Step& step : routine->steps) {
-            steps_.push_back(
+            steps.push_back(
                 {&step,
-                 fmt::format("{:04o} {:<18} {:<3}", steps_.size(), routine->name, letter_of(step)),
+                 fmt::format("{:04o} {:<18} {:<3}", steps.size(), routine->name, letter_of(step)),
                  transfer_of(step)});
         }
     }
+    return steps;
 }
 
 void SequencerDisplay::instruction_began(Cycles now, Cycles fetched, Word address, Word opcode) {
@@ -47,10 +50,8 @@ void SequencerDisplay::instruction_ended(Cycles end) {
 }
 
 void SequencerDisplay::step_began(Cycles now, unsigned micro_address) {
-    if (steps_.empty()) {
-        describe_steps();
-    }
-    step_ = &steps_[micro_address];
+    static const std::vector<StepText> steps = describe_steps();
+    step_ = &steps[micro_address];
     micro_address_probe_.set(now, micro_address);
     micro_step_probe_.set(now, std::string_view{step_->transfer});
 }

@@ -38,13 +38,12 @@ private:
         std::string transfer;
     };
 
-    void describe_steps();
+    static std::vector<StepText> describe_steps();
 
     Processor& cpu_;
     RegisterFile& registers_;
     Alu& alu_;
 
-    std::vector<StepText> steps_; ///< by micro-address
     const StepText* step_ = nullptr;
     std::string text_; ///< empty between instructions
     Cycles fetched_ = 0;

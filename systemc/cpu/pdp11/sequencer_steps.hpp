@@ -85,14 +85,24 @@ namespace callsim::pdp11 {
     }
 }
 
+/// The sequencer stands still while a transfer waits for the bus.
+[[gnu::always_inline]] inline void Sequencer::charge_transfer(Cycles began) {
+    if (timeline_.now() != began) [[unlikely]] {
+        bus_.blame_waits(timeline_.now() - began);
+        timeline_.recharge(bus_.bus_wait(), Cause::wait_states, Cause::bus_wait);
+    }
+}
+
 [[gnu::always_inline]] inline void Sequencer::launch(Cause cause) {
     timeline_.spend_until(bus_.requested_start(), cause);
+    const Cycles began = timeline_.now();
     timeline_.spend_on(Cause::wait_states, [this] { bus_.launch(); });
     const BusCycle& cycle = bus_.cycle();
     if (cycle.read == 0 && cycle.kind == BusCycle::Kind::fetch && halt_ends_run_ &&
         !cycle.timed_out) [[unlikely]] {
         halt_account_ = timeline_.account_at(cycle.start);
     }
+    charge_transfer(began);
 }
 
 [[gnu::always_inline]] inline void Sequencer::expect_opcode(Cycles after_fetch) {
@@ -160,6 +170,7 @@ template <bool Observed>
         if (bus_.awaits_data()) {
             timeline_.spend_until(on_bus, cause);
             timeline_.spend_on(Cause::wait_states, [&] { bus_.supply(bus_value, on_bus); });
+            charge_transfer(on_bus);
         }
         break;
     case Kind::end:

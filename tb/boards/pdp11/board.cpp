@@ -3,10 +3,23 @@
 namespace callsim::pdp11 {
 namespace {
 
-constexpr BoardShape vm1_shape{
-    .frequency = 3'000'000, .address_space = 0200000, .ram = 0160000, .bus_width = 2};
+/// By DEC's custom a program starts at 1000, with its stack below.
+constexpr std::array vm1_areas = {BoardShape::Area{"stack", [](const Settings&) {
+                                                       return Range{0, 01000};
+                                                   }}};
+constexpr BoardShape vm1_shape{.frequency = 3'000'000,
+                               .address_space = 0200000,
+                               .ram = 0160000,
+                               .bus_width = 2,
+                               .areas = vm1_areas};
 constexpr Cycles longest_interval = 1'000'000'000;
 
+constexpr NumberSetting console_base{"console.base", 0177560, 0,
+                                     0177770,        "",      "where its four registers are"};
+constexpr NumberSetting clock_base{"line_clock.base", 0177546, 0,
+                                   0177776,           "",      "where its register is"};
+constexpr NumberSetting panel_base{"panel.base", 0177570, 0,
+                                   0177776,      "",      "where the switch register is"};
 constexpr NumberSetting input_interval{
     "console.input_interval",
     150'000,
@@ -31,17 +44,24 @@ constexpr NumberSetting tick_period{
     "line_clock.period", 60'000,   1,
     longest_interval,    "cycles", "between ticks, which interrupt once the guest enables them"};
 constexpr NumberSetting switches{"panel.switches", 0,  0,
-                                 0177777,          "", "the switch register at 177570"};
+                                 0177777,          "", "what the switch register reads"};
 constexpr FlagSetting console_mode{
     "cpu.console_mode", false,
     "HALT traps through 160002, as on the chip, instead of ending the run"};
+
+Address register_address(const Settings& settings, const NumberSetting& base) {
+    if (settings.get(base) % 2 != 0) {
+        throw SettingError{std::string{base.name} + " must be even", {std::string{base.name}}};
+    }
+    return settings.get(base);
+}
 
 } // namespace
 
 Settings Vm1Board::settings() {
     Settings settings = board_settings(vm1_shape);
-    settings.declare({input_interval, output_interval, patience, raw_console, tick_period, switches,
-                      console_mode});
+    settings.declare({console_base, input_interval, output_interval, patience, raw_console,
+                      clock_base, tick_period, panel_base, switches, console_mode});
     return settings;
 }
 
@@ -57,9 +77,9 @@ Vm1Board::Vm1Board(const sc_core::sc_module_name& name, const Settings& settings
       panel_{"panel", static_cast<Word>(settings.get(switches)), device_timing()},
       on_chip_{"on_chip", cpu.timebase()} {
     cpu.bus.port.socket.bind(add_initiator("cpu"));
-    map_device(line_clock_, 0177546);
-    map_device(console_, 0177560);
-    map_device(panel_, 0177570);
+    map_device(line_clock_, register_address(settings, clock_base));
+    map_device(console_, register_address(settings, console_base));
+    map_device(panel_, register_address(settings, panel_base));
     map_device(on_chip_, 0177700);
     complete();
 

@@ -7,10 +7,24 @@
 namespace callsim::samson {
 namespace {
 
+Range frames_area(const Settings& settings) {
+    const Segment segment = SamsonBoard::first_segment(settings);
+    return {segment.base, segment.frame_limit() - segment.base};
+}
+
+Range spill_area(const Settings& settings) {
+    const Segment segment = SamsonBoard::first_segment(settings);
+    return {segment.frame_limit(),
+            segment.spill_area(all_stacks.back()).limit - segment.frame_limit()};
+}
+
+constexpr std::array samson_areas = {BoardShape::Area{"stack", frames_area},
+                                     BoardShape::Area{"spill", spill_area}};
 constexpr BoardShape samson_shape{.frequency = 10'000'000,
                                   .address_space = Address{1} << 32,
                                   .ram = Address{256} << 20,
-                                  .bus_width = line_bytes};
+                                  .bus_width = line_bytes,
+                                  .areas = samson_areas};
 
 /// Declared for every board; here it is only looked up.
 constexpr NumberSetting memory_size{"memory.size", 0, 0, 0, "", ""};
@@ -32,7 +46,8 @@ Segment SamsonBoard::first_segment(const Settings& settings) {
     const auto half = static_cast<Word>(ram / 2 / line_bytes * line_bytes);
     if (half < 2 * Segment::least_size) {
         throw SettingError{
-            fmt::format("samson needs a memory.size of {} or more", 4 * Segment::least_size)};
+            fmt::format("samson needs a memory.size of {} or more", 4 * Segment::least_size),
+            {"memory.size"}};
     }
     return {half, half};
 }

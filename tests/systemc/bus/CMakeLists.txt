@@ -1,1 +1,1 @@
-callsim_tests(bus SOURCES router_test.cpp USES callsim::memory)
+callsim_tests(bus SOURCES protocol_test.cpp router_test.cpp USES callsim::memory)

@@ -35,10 +35,15 @@ struct RouterBench : sc_core::sc_module {
         sc_core::sc_start();
     }
 
-    Bytes contents(Address address, std::size_t size) {
-        Bytes bytes(size);
-        bytes.resize(router.peek(address, bytes));
+    /// Returns the bytes that it reached.
+    Bytes debug(tlm::tlm_command command, Address address, Bytes bytes) {
+        tlm::tlm_generic_payload payload;
+        prepare(payload, command, address, bytes);
+        bytes.resize(router.transport_dbg(payload));
         return bytes;
+    }
+    Bytes contents(Address address, std::size_t size) {
+        return debug(tlm::TLM_READ_COMMAND, address, Bytes(size));
     }
 };
 
@@ -60,7 +65,7 @@ TEST_CASE("a target adds its waits, by transport and through DMI alike") {
 TEST_CASE("DMI to RAM does not reach under the ROM that lies over it") {
     const Kernel kernel;
     RouterBench bench{"bench"};
-    bench.router.poke(0x140, Bytes{7});
+    bench.debug(tlm::TLM_WRITE_COMMAND, 0x140, {7});
     bench.run([&] {
         CHECK(bench.port.read(0x100, 1, Traffic::data).ok);
         CHECK(bench.port.read(0x140, 1, Traffic::data).data == 7);
@@ -103,7 +108,7 @@ TEST_CASE("targets add to the delay, and honour byte enables and streaming width
 TEST_CASE("debug transport crosses targets, fills ROM and stops where memory does") {
     const Kernel kernel;
     RouterBench bench{"bench"};
-    CHECK(bench.router.poke(0x13f, Bytes{1, 2}) == 2);
+    CHECK(bench.debug(tlm::TLM_WRITE_COMMAND, 0x13f, {1, 2}).size() == 2);
     CHECK(bench.contents(0x13f, 2) == Bytes{1, 2});
     CHECK(bench.contents(0x1f0, 100).size() == 0x10);
 }
@@ -112,6 +117,6 @@ TEST_CASE("overlapping ranges are refused, with both names") {
     const Kernel kernel;
     RouterBench bench{"bench"};
     Memory extra{"extra", 4, {bus_clock}};
-    CHECK_THROWS_WITH(bench.router.map(extra.socket, {0x14e, 4}),
+    CHECK_THROWS_WITH(bench.router.map(extra.socket, {0x14c, 4}),
                       Catch::Contains("extra and rom overlap"));
 }

@@ -131,7 +131,8 @@ TEST_CASE("the VM1's timer counts down every 128 clocks, reloads and reports it"
 TEST_CASE("ROM runs with its own wait states, and a write to it times out") {
     const std::string source = "JMP ROM\n.=100000\nROM: INC R0\nCLR ROM\n.=4\n.WORD 2000,340";
     const auto with_waits = [&source](const std::string& waits) {
-        Run run{guest(source, {"rom.base=0o100000", "rom.size=256", "rom.wait_states=" + waits})};
+        Run run{guest(source, {"memory.size=0o100000", "rom.base=0o100000", "rom.size=256",
+                               "rom.wait_states=" + waits})};
         CHECK(run.until().stop().pc == 02000);
         CHECK(run.word(0100000) == 005200);
         return run.cycles();

@@ -8,17 +8,26 @@
 #include <nlohmann/json.hpp>
 
 namespace callsim::testing {
+namespace {
+
+Assignments with_protocol_check(Assignments settings) {
+    settings.insert(settings.begin(), "bus.check=true");
+    return settings;
+}
+
+} // namespace
 
 Program program_from(const std::string& name, const std::string& source,
                      const Assignments& settings) {
-    return prepare_program({.path = name, .assignments = settings},
+    return prepare_program({.path = name, .assignments = with_protocol_check(settings)},
                            [&](const std::filesystem::path& path) {
                                return path == name ? source : read_example(path);
                            });
 }
 
 Program firmware(const std::string& path, const Assignments& settings) {
-    return prepare_program({.path = path, .assignments = settings}, read_example);
+    return prepare_program({.path = path, .assignments = with_protocol_check(settings)},
+                           read_example);
 }
 
 Run::Run(Program program, std::string input)

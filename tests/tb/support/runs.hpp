@@ -9,6 +9,8 @@ namespace callsim::testing {
 
 using Assignments = std::vector<std::string>;
 
+// Both turn the protocol checkers on.
+
 /// Builds source that is given as text; the name's extension tells its language.
 Program program_from(const std::string& name, const std::string& source,
                      const Assignments& settings = {});

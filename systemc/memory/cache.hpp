@@ -1,0 +1,82 @@
+#pragma once
+
+#include "callsim/bus/payload.hpp"
+#include "callsim/memory/tag_store.hpp"
+#include "callsim/sim/counter.hpp"
+#include "callsim/sim/probe.hpp"
+#include "callsim/sim/timebase.hpp"
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+namespace callsim {
+
+/// A cache that holds data, and serves one blocking transfer at a time.
+///
+/// Every access adds the hit time. A miss then writes back a dirty victim and fetches the line,
+/// each as one transfer of at least a cycle. A write-back cache allocates on a write; a
+/// write-through cache does not. Debug transport sees and updates the lines.
+class Cache : public sc_core::sc_module {
+public:
+    struct Config {
+        TagStore::Shape shape;
+        bool writes_back = true;
+        Cycles hit_cycles = 0;
+    };
+
+    tlm_utils::simple_target_socket<Cache> up{"up"};
+    tlm_utils::simple_initiator_socket<Cache> down{"down"};
+
+    Cache(const sc_core::sc_module_name& name, const Timebase& timebase, const Config& config);
+
+    /// Makes this an instruction cache: before each fill, the data cache beside it writes back
+    /// its own copy of the line. Their lines are of one size.
+    void stand_beside(Cache& data_cache) { data_cache_ = &data_cache; }
+
+    /// Drops the lines that a range touches, which must be clean.
+    void invalidate(Range range, Cycles now);
+
+private:
+    struct Counts : sc_core::sc_module {
+        explicit Counts(const sc_core::sc_module_name& name) : sc_module{name} {}
+
+        Counter hits{"hits"};
+        Counter misses{"misses"};
+        Counter write_backs{"write_backs"};
+    };
+
+    /// A transfer that is being served.
+    struct Access {
+        TrafficExtension& traffic;
+        sc_core::sc_time& delay;
+    };
+
+    void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload);
+    bool serve(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
+               Access access);
+    TagStore::Line* fill(Address address, Access access);
+    bool write_back(TagStore::Line& line, Access access);
+    bool send(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
+              Traffic traffic, Access access);
+    void show(std::string_view event, Address address, const sc_core::sc_time& delay);
+    Counts& counts_of(Traffic traffic) { return *counts_[static_cast<std::size_t>(traffic)]; }
+
+    Timebase timebase_;
+    TagStore tags_;
+    bool writes_back_;
+    Cycles hit_cycles_;
+    Cache* data_cache_ = nullptr;
+    TaggedPayload below_;
+
+    Counts code_{"code"};
+    Counts stack_{"stack"};
+    Counts spill_{"spill"};
+    Counts data_{"data"};
+    std::array<Counts*, 4> counts_{&code_, &stack_, &spill_, &data_};
+    Counter invalidations_{"invalidations"};
+    Probe event_probe_{"event", Probe::text};
+    Probe line_probe_{"line", 32};
+};
+
+} // namespace callsim

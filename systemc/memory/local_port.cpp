@@ -1,0 +1,154 @@
+#include "callsim/memory/local_port.hpp"
+
+#include "callsim/sim/hierarchy.hpp"
+
+#include <utility>
+
+namespace callsim {
+
+LocalPort::LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase,
+                     const Paths& paths)
+    : sc_module{name}, timebase_{timebase}, bus_{connect(paths.bus)}, data_{connect(paths.data)},
+      code_{connect(paths.code_cache != nullptr ? &paths.code_cache->up : nullptr)},
+      scratchpad_{connect(paths.scratchpad)}, code_cache_{paths.code_cache} {}
+
+LocalPort::Port* LocalPort::connect(tlm::tlm_target_socket<>* target) {
+    if (target == nullptr) {
+        return nullptr;
+    }
+    Port& port = ports_.emplace_back(("to_" + std::to_string(ports_.size())).c_str());
+    port.bind(*target);
+    return &port;
+}
+
+tlm::tlm_target_socket<>& LocalPort::add_initiator(const std::string& name) {
+    const Scope scope{*this};
+    auto& socket = initiators_.emplace_back(("from_" + name).c_str());
+    socket.register_b_transport(this, &LocalPort::b_transport);
+    socket.register_transport_dbg(this, &LocalPort::transport_dbg);
+    return socket;
+}
+
+tlm::tlm_target_socket<>& LocalPort::snoop(const std::string& name, tlm::tlm_target_socket<>& bus) {
+    const Scope scope{*this};
+    const auto number = static_cast<int>(snooped_.size());
+    snooped_.push_back(connect(&bus));
+    auto& socket = snoopers_.emplace_back(("snoop_" + name).c_str());
+    socket.register_b_transport(this, &LocalPort::transport_snooped, number);
+    socket.register_transport_dbg(this, &LocalPort::debug_snooped, number);
+    return socket;
+}
+
+void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    if (std::exchange(is_serving_, true)) {
+        throw std::logic_error{
+            "two threads use the processor's port at once; make one a bus master"};
+    }
+    steer(payload, delay);
+    payload.set_dmi_allowed(false);
+    is_serving_ = false;
+}
+
+void LocalPort::steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    const Range range = range_of(payload);
+    if (scratchpad_range_.holds(range)) {
+        payload.set_address(range.start - scratchpad_range_.start);
+        return (*scratchpad_)->b_transport(payload, delay);
+    }
+    for (const Region& region : cacheable_) {
+        if (region.range.holds(range) && (region.is_writable || payload.is_read())) {
+            const auto* tag = payload.get_extension<TrafficExtension>();
+            const bool is_code = code_ != nullptr && payload.is_read() && tag != nullptr &&
+                                 tag->traffic == Traffic::code;
+            (*(is_code ? code_ : data_))->b_transport(payload, delay);
+            if (code_cache_ != nullptr && payload.is_write()) {
+                code_cache_->invalidate(range, timebase_.now(delay));
+            }
+            return;
+        }
+    }
+    if (const Address boundary = next_boundary(range.start); boundary < range.end()) {
+        return split(payload, delay, boundary);
+    }
+    (*bus_)->b_transport(payload, delay);
+}
+
+/// The next address at which transfers take another path.
+Address LocalPort::next_boundary(Address address) const {
+    Address boundary = never;
+    const auto consider = [&](const Range& range) {
+        for (const Address edge : {range.start, range.end()}) {
+            boundary = edge > address && range.size != 0 ? std::min(boundary, edge) : boundary;
+        }
+    };
+    consider(scratchpad_range_);
+    for (const Region& region : cacheable_) {
+        consider(region.range);
+    }
+    return boundary;
+}
+
+void LocalPort::split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay,
+                      Address boundary) {
+    if (refuse_unless_plain(payload)) {
+        return;
+    }
+    const Address address = payload.get_address();
+    const auto bytes = bytes_of(payload);
+    prepare(payload, payload.get_command(), address, bytes.first(boundary - address));
+    steer(payload, delay);
+    if (payload.is_response_ok()) {
+        prepare(payload, payload.get_command(), boundary, bytes.subspan(boundary - address));
+        steer(payload, delay);
+    }
+    const tlm::tlm_response_status status = payload.get_response_status();
+    prepare(payload, payload.get_command(), address, bytes);
+    payload.set_response_status(status);
+}
+
+unsigned LocalPort::debug_below(tlm::tlm_generic_payload& payload, Cycles now) {
+    if (code_cache_ != nullptr && payload.is_write()) {
+        code_cache_->invalidate(range_of(payload), now);
+    }
+    return (*(data_ != nullptr ? data_ : bus_))->transport_dbg(payload);
+}
+
+unsigned LocalPort::transport_dbg(tlm::tlm_generic_payload& payload) {
+    const Range range = range_of(payload);
+    tlm::tlm_generic_payload part;
+    Address address = range.start;
+    while (address < range.end()) {
+        const Address size = std::min(next_boundary(address), range.end()) - address;
+        const bool is_local = scratchpad_range_.holds(address);
+        prepare(part, payload.get_command(), address - (is_local ? scratchpad_range_.start : 0),
+                bytes_of(payload).subspan(address - range.start, size));
+        const unsigned moved =
+            is_local ? (*scratchpad_)->transport_dbg(part) : debug_below(part, timebase_.now());
+        address += moved;
+        if (moved < size) {
+            break;
+        }
+    }
+    return static_cast<unsigned>(address - range.start);
+}
+
+void LocalPort::transport_snooped(int master, tlm::tlm_generic_payload& payload,
+                                  sc_core::sc_time& delay) {
+    if (refuse_unless_plain(payload)) {
+        return;
+    }
+    const Address address = payload.get_address();
+    (*snooped_[master])->b_transport(payload, delay);
+    // Nothing has acted since the grant, so this is part of the same transfer.
+    if (payload.is_response_ok()) {
+        tlm::tlm_generic_payload copies;
+        prepare(copies, payload.get_command(), address, bytes_of(payload));
+        debug_below(copies, timebase_.now(delay));
+    }
+}
+
+unsigned LocalPort::debug_snooped(int /*master*/, tlm::tlm_generic_payload& payload) {
+    return debug_below(payload, timebase_.now());
+}
+
+} // namespace callsim

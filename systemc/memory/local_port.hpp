@@ -1,0 +1,73 @@
+#pragma once
+
+#include "callsim/memory/cache.hpp"
+
+#include <tlm_utils/simple_target_socket.h>
+
+#include <deque>
+
+namespace callsim {
+
+/// The processor's side of the caches. It steers each transfer to the scratchpad, to a cache or
+/// straight to the bus, and keeps the caches coherent with the other masters on the bus.
+///
+/// Its initiators share one thread, as a processor and its spill engines do.
+class LocalPort : public sc_core::sc_module {
+public:
+    /// Where transfers go; a cache or the scratchpad may be absent.
+    struct Paths {
+        tlm::tlm_target_socket<>* bus = nullptr;
+        tlm::tlm_target_socket<>* data = nullptr;
+        Cache* code_cache = nullptr; ///< only if code has a cache of its own
+        tlm::tlm_target_socket<>* scratchpad = nullptr;
+    };
+
+    LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase, const Paths& paths);
+
+    tlm::tlm_target_socket<>& add_initiator(const std::string& name);
+
+    /// Puts a snooper in front of another master's socket on the bus. Its reads see dirty lines;
+    /// its writes update the data caches and invalidate the instruction cache.
+    tlm::tlm_target_socket<>& snoop(const std::string& name, tlm::tlm_target_socket<>& bus);
+
+    /// The range holds whole lines. Writes to one that is not writable go past the caches.
+    void make_cacheable(Range range, bool is_writable) {
+        cacheable_.push_back({range, is_writable});
+    }
+    void place_scratchpad(Range range) { scratchpad_range_ = range; }
+
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload);
+
+private:
+    using Port = tlm_utils::simple_initiator_socket<LocalPort>;
+
+    struct Region {
+        Range range;
+        bool is_writable;
+    };
+
+    Port* connect(tlm::tlm_target_socket<>* target);
+    void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    void steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    void split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay, Address boundary);
+    [[nodiscard]] Address next_boundary(Address address) const;
+    void transport_snooped(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    unsigned debug_snooped(int master, tlm::tlm_generic_payload& payload);
+    unsigned debug_below(tlm::tlm_generic_payload& payload, Cycles now);
+
+    Timebase timebase_;
+    std::deque<Port> ports_;
+    Port* bus_;
+    Port* data_;
+    Port* code_;
+    Port* scratchpad_;
+    Cache* code_cache_;
+    std::vector<Region> cacheable_;
+    Range scratchpad_range_{0, 0};
+    bool is_serving_ = false;
+    std::deque<tlm_utils::simple_target_socket<LocalPort>> initiators_;
+    std::deque<tlm_utils::simple_target_socket_tagged<LocalPort>> snoopers_;
+    std::vector<Port*> snooped_;
+};
+
+} // namespace callsim
