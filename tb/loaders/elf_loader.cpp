@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <sstream>
 #include <unordered_map>
 #include <utility>
 
@@ -90,6 +91,9 @@ private:
             if (header.sh_type == SHT_SYMTAB) {
                 require(!std::exchange(has_symbols, true), "symbols");
                 read_symbols(elf_getdata(section, nullptr), header.sh_link);
+            } else if (std::strcmp(name, ".callsim") == 0) {
+                require(is_in_file(header.sh_offset, header.sh_size), "notes");
+                read_notes(counted(bytes_.substr(header.sh_offset, header.sh_size), "notes"));
             }
         }
         if (has_lines) {
@@ -108,6 +112,15 @@ private:
                 image_.symbols.push_back({std::string{counted(name, "symbols")}, symbol.st_value,
                                           symbol.st_shndx != SHN_ABS});
             }
+        }
+    }
+
+    void read_notes(std::string_view text) {
+        std::istringstream rows{std::string{text}};
+        for (Image::Note note; rows >> note.kind;) {
+            rows >> note.address >> note.size >> note.offset >> note.bytes;
+            require(!std::getline(rows.ignore(), note.text).fail(), "notes");
+            image_.notes.push_back(note);
         }
     }
 

@@ -47,6 +47,7 @@ public:
         add_code();
         add_symbols();
         add_source_lines();
+        add_notes();
         describe_file(add_section_names());
         describe_segments();
 
@@ -134,6 +135,17 @@ private:
             add_section(".debug_abbrev", of_type(SHT_PROGBITS), dwarf.abbrev);
             add_section(".debug_info", of_type(SHT_PROGBITS), dwarf.info);
             add_section(".debug_line", of_type(SHT_PROGBITS), dwarf.line);
+        }
+    }
+
+    void add_notes() {
+        std::string text;
+        for (const Image::Note& note : image_.notes) {
+            text += fmt::format("{} {} {} {} {} {}\n", note.kind, note.address, note.size,
+                                note.offset, note.bytes, note.text);
+        }
+        if (!text.empty()) {
+            add_section(".callsim", of_type(SHT_PROGBITS), std::move(text));
         }
     }
 

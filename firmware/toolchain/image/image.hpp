@@ -24,6 +24,17 @@ struct Image {
         std::uint32_t file = 0; ///< index into files
         std::uint32_t number = 0;
     };
+    /// What a compiler says of a range of its code; docs/images.md lists the kinds.
+    struct Note {
+        std::string kind;
+        std::string text;
+        std::uint64_t address = 0;
+        std::uint64_t size = 0;
+        std::int64_t offset = 0; ///< of a slot, from the frame pointer
+        std::uint64_t bytes = 0; ///< of a slot
+
+        bool operator==(const Note&) const = default;
+    };
 
     std::string machine; ///< empty if the file does not tell
     std::optional<std::uint64_t> entry;
@@ -31,6 +42,7 @@ struct Image {
     std::vector<Symbol> symbols;
     std::vector<std::string> files;
     std::vector<Line> lines;
+    std::vector<Note> notes{};
 
     /// "file:line" of the statement that produced an address.
     [[nodiscard]] std::optional<std::string> source_of(std::uint64_t address) const;
