@@ -61,6 +61,19 @@ public:
         return transport(tlm::TLM_WRITE_COMMAND, address, size, data, traffic);
     }
 
+    /// A read of any length, such as a line of code. The reply has no data.
+    Reply read_block(Address address, std::span<unsigned char> bytes, Traffic traffic) {
+        if (readable_.holds(address, static_cast<unsigned>(bytes.size()))) [[likely]] {
+            std::memcpy(bytes.data(), readable_.at(address), bytes.size());
+            return {0, readable_.waits};
+        }
+        const Reply reply = transfer(tlm::TLM_READ_COMMAND, address, bytes, traffic);
+        if (tagged_.payload.is_dmi_allowed()) {
+            request_dmi(address);
+        }
+        return reply;
+    }
+
     /// A transfer of any length, never through DMI. The reply has no data.
     Reply transfer(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
                    Traffic traffic);

@@ -41,7 +41,19 @@ std::optional<Value> parse(const ChoiceSetting& setting, const std::string& text
     return text;
 }
 
+std::optional<Value> parse_as_typed(const TextSetting& /*setting*/, std::string_view text) {
+    return std::string{text};
+}
+
+std::optional<Value> parse_as_typed(const auto& setting, std::string_view text) {
+    return parse(setting, lower_case(text));
+}
+
 Value initial_value(const ChoiceSetting& setting) {
+    return std::string{setting.initial};
+}
+
+Value initial_value(const TextSetting& setting) {
     return std::string{setting.initial};
 }
 
@@ -71,9 +83,8 @@ void Settings::declare(const Declaration& declaration) {
 
 void Settings::set(std::string_view name, std::string_view text, std::string origin) {
     Entry& entry = entries_[index_of(lower_case(name))];
-    const auto value =
-        std::visit([text](const auto& setting) { return parse(setting, lower_case(text)); },
-                   entry.declaration);
+    const auto value = std::visit(
+        [text](const auto& setting) { return parse_as_typed(setting, text); }, entry.declaration);
     if (!value) {
         throw SettingError{fmt::format("{} cannot be \"{}\"; it takes {}", entry.name, text,
                                        range_of(entry.declaration))};
@@ -103,6 +114,10 @@ const std::string& Settings::get(const ChoiceSetting& setting) const {
     return std::get<std::string>(entries_[index_of(setting.name)].value);
 }
 
+const std::string& Settings::get(const TextSetting& setting) const {
+    return std::get<std::string>(entries_[index_of(setting.name)].value);
+}
+
 bool Settings::has(std::string_view name) const {
     return std::ranges::count(entries_, name, &Entry::name) != 0;
 }
@@ -126,7 +141,7 @@ std::string range_of(const Settings::Declaration& declaration) {
     if (const auto* choice = std::get_if<ChoiceSetting>(&declaration)) {
         return fmt::format("{}", fmt::join(choice->choices, " or "));
     }
-    return "true or false";
+    return std::holds_alternative<TextSetting>(declaration) ? "any text" : "true or false";
 }
 
 std::string to_text(const Value& value) {

@@ -32,6 +32,12 @@ struct ChoiceSetting {
     std::string_view description;
 };
 
+struct TextSetting {
+    std::string_view name;
+    std::string_view initial;
+    std::string_view description;
+};
+
 /// A setting that is unknown, or a value or combination that cannot be used.
 class SettingError : public std::runtime_error {
 public:
@@ -48,7 +54,7 @@ private:
 /// The settings of one simulation: each is declared, may be set from text, and is read by type.
 class Settings {
 public:
-    using Declaration = std::variant<NumberSetting, FlagSetting, ChoiceSetting>;
+    using Declaration = std::variant<NumberSetting, FlagSetting, ChoiceSetting, TextSetting>;
     using Value = std::variant<std::uint64_t, bool, std::string>;
 
     struct Entry {
@@ -73,6 +79,7 @@ public:
     [[nodiscard]] std::uint64_t get(const NumberSetting& setting) const;
     [[nodiscard]] bool get(const FlagSetting& setting) const;
     [[nodiscard]] const std::string& get(const ChoiceSetting& setting) const;
+    [[nodiscard]] const std::string& get(const TextSetting& setting) const;
 
     [[nodiscard]] bool has(std::string_view name) const;
 

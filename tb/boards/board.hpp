@@ -7,6 +7,8 @@
 
 namespace callsim {
 
+struct Image;
+
 /// What sets one machine's board apart, as far as the common parts go.
 struct BoardShape {
     /// A part of memory that the scratchpad can be told to hold, such as "stack".
@@ -34,6 +36,10 @@ public:
     Probe call_depth{"call_depth", 32};
 
     [[nodiscard]] virtual Processor& processor() = 0;
+
+    /// Called once an image is in memory, to do what an operating system would before it starts.
+    /// Throws SettingError.
+    virtual void prepare_for(const Image& /*image*/) {}
 
     /// Read and write as the processor sees memory, without time or side effect. Each returns how
     /// many bytes it reached.

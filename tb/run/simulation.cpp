@@ -27,6 +27,7 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
                                                                       program.machine->radix,
                                                                       program.entry()} {
     load_image();
+    board_->prepare_for(program.image);
     processor().start_at(program.entry());
     processor().control.listen([this](const ControlEvent& event) { calls_.apply(event); });
 }

@@ -13,6 +13,14 @@ const ChoiceSetting model{"memory.model", "sram", {"sram", "dram"}, ""};
 
 } // namespace
 
+TEST_CASE("a text setting keeps its letter case") {
+    constexpr TextSetting flags{"gcc.flags", "-O0", ""};
+    Settings settings{flags};
+    CHECK(settings.get(flags) == "-O0");
+    settings.set("gcc.flags", "-O2 -DName=Value");
+    CHECK(settings.get(flags) == "-O2 -DName=Value");
+}
+
 TEST_CASE("settings start at their defaults and take text in either case") {
     Settings settings{waits, run_ahead, model};
     CHECK(settings.get(waits) == 2);
