@@ -42,3 +42,17 @@ row 'instructions' instructions "${sequences[@]}"
 row 'cycles at 4 wait states' cycles "${sequences[@]/%/-slow}"
 echo
 echo "The waveform is $folder/mark-jmp.fst. To see it: gtkwave $folder/mark-jmp.gtkw"
+
+stacks=(jostling circular both)
+run jostling samson/jostling.sam --set regstack.policy=restore
+run circular samson/jostling.sam
+run both samson/jostling.sam --set regstack.impl=both --wave "$folder/circular.fst" --wave-to 1000
+heading 'SAMSON: 1,000 calls of f, which needs 4 registers where 2 are free' \
+    jostling circular 'with RTL'
+row 'words spilled' cpu.stacks.int.spilled "${stacks[@]}"
+row 'words filled' cpu.stacks.int.filled "${stacks[@]}"
+row 'cycles' cycles "${stacks[@]}"
+row '  stalled for those words' cpu.stacks.int.stall_cycles "${stacks[@]}"
+echo
+echo 'In the last run the RTL ran beside the model, and every output agreed on every cycle.'
+echo "Its first cycles are in $folder/circular.fst. To see them: gtkwave $folder/circular.gtkw"

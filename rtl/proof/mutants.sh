@@ -24,8 +24,8 @@ bugs=(
 )
 
 copy_rtl() {
-    rm -rf "$work/rtl"
-    cp -r rtl "$work/rtl"
+    rm -rf "$work/planted"
+    cp -r rtl "$work/planted"
 }
 
 # Each check prints "passes" or "catches". Any other failure ends the script.
@@ -44,13 +44,13 @@ verdict() {
 check() {
     cmake --build "$work/build" -j "${JOBS:-1}" --target test_cosim >"$work/build.log" 2>&1 ||
         { cat "$work/build.log" >&2 && return 1; }
-    proof=$(verdict "proof did fail" rtl/proof/prove.sh 4 "$work/rtl")
+    proof=$(verdict "proof did fail" rtl/proof/prove.sh 4 "$work/planted")
     both=$(verdict "model and RTL differ" "$work/build/tests/bin/test_cosim" --abort "[lockstep]")
     printf '%-44s %-8s %s\n' "$1" "$proof" "$both"
 }
 
 copy_rtl
-sources=$(printf "$work/rtl/%s;" regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack.sv)
+sources=$(printf "$work/planted/%s;" regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack.sv)
 cmake -B "$work/build" -G Ninja --log-level=WARNING -DCALLSIM_TESTS=ON \
     -DCALLSIM_RTL_SOURCES="${sources%;}" -DCALLSIM_RTL_DEPTHS='8;16' >/dev/null
 
@@ -64,7 +64,7 @@ for bug in "${bugs[@]}"; do
     copy_rtl
     text=$(<"rtl/$file")
     [[ $text == *"$before"* ]] || { echo "mutants: rtl/$file lacks \"$before\"" >&2 && exit 1; }
-    printf '%s\n' "${text/"$before"/"$after"}" >"$work/rtl/$file"
+    printf '%s\n' "${text/"$before"/"$after"}" >"$work/planted/$file"
     check "$name"
     [[ $proof == passes && $both == passes ]] || caught=$((caught + 1))
 done

@@ -34,7 +34,7 @@ void Shell::on_edge() {
     if (rst_ni) {
         model_.clock(inputs(), timebase_.now());
     } else {
-        config_.policy = pin_policies[policy_i < pin_policies.size() ? policy_i : 0];
+        config_.policy = pin_policies[policy_i < pin_policies.size() ? policy_i.read() : 0U];
         config_.tuning = {block_i, low_i, high_i};
         config_.skip_unchanged = skip_i;
         model_.reset(config_);

@@ -112,7 +112,7 @@ void CallStack::pop_above(std::uint64_t level) {
 }
 
 void CallStack::switch_to(const ControlEvent& event) {
-    const bool is_heard = !listeners_.empty();
+    const bool is_heard = !listeners_.empty() && &stacks_[event.level] != stack_;
     for (auto frame = stack_->frames.rbegin(); is_heard && frame != stack_->frames.rend();
          ++frame) {
         announce_all(*frame, false);

@@ -27,9 +27,16 @@ bool is_keyword(std::string_view field, std::string_view keyword) {
                               [](unsigned char letter) { return std::tolower(letter); });
 }
 
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    return line;
+}
+
 /// A comment begins where a field would, so a name may hold '#' or ';'.
 void split(std::string_view line, Fields& fields) {
-    constexpr std::string_view blanks = " \t\r";
+    constexpr std::string_view blanks = " \t";
     fields.clear();
     for (std::size_t start = line.find_first_not_of(blanks);
          start != std::string_view::npos && line[start] != '#' && line[start] != ';';) {
@@ -72,9 +79,7 @@ Trace parse_trace(const std::string& name, std::string_view text) {
     Fields fields;
     std::vector<std::uint64_t> depths{0};
     for (std::uint32_t line = 1; !text.empty(); ++line) {
-        const std::string_view content = text.substr(0, text.find('\n'));
-        split(content, fields);
-        text.remove_prefix(std::min(content.size() + 1, text.size()));
+        split(take_line(text), fields);
         if (fields.empty()) {
             continue;
         }
@@ -90,6 +95,9 @@ Trace parse_trace(const std::string& name, std::string_view text) {
         } else {
             depths.pop_back();
         }
+    }
+    if (trace.calls == 0) {
+        throw InputError{name + ": error: the trace holds no call"};
     }
     return trace;
 }

@@ -67,9 +67,7 @@ public:
         : context_{context}, scanner_{scanner}, routine_{context.routine("an instruction")} {}
 
     void assemble(std::string_view mnemonic, const std::optional<Operands>& given) {
-        const bool is_real_number =
-            mnemonic == "RLD" && (assembler::is_digit(scanner_.peek()) || scanner_.peek() == '-');
-        if (mnemonic == "RLDC" || is_real_number) {
+        if (mnemonic == "RLDC" || (mnemonic == "RLD" && is_at_real(scanner_))) {
             encode("RLDC", {{static_cast<std::int64_t>(parse_real(scanner_))}});
         } else if (mnemonic == "CALLI" || mnemonic == "SCALLI") {
             encode(mnemonic, {}).callee = parse_signature(scanner_);

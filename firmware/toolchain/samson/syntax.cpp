@@ -107,6 +107,13 @@ std::string parse_quoted(Scanner& scanner) {
     return text;
 }
 
+bool is_at_real(Scanner& scanner) {
+    scanner.column();
+    const std::string_view rest = scanner.rest();
+    const std::size_t first = rest.find_first_not_of("+-.");
+    return first != rest.npos && assembler::is_digit(rest[first]);
+}
+
 std::uint64_t parse_real(Scanner& scanner) {
     scanner.accept('+');
     scanner.column();

@@ -25,6 +25,8 @@ Signature parse_signature(Scanner& scanner);
 /// Text in quotes, which the scanner is at, with backslash escapes.
 std::string parse_quoted(Scanner& scanner);
 
+bool is_at_real(Scanner& scanner);
+
 /// The bits of a decimal real.
 std::uint64_t parse_real(Scanner& scanner);
 

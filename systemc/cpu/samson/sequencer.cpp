@@ -1,6 +1,7 @@
 #include "callsim/cpu/samson/sequencer.hpp"
 
 #include "callsim/cpu/samson/fault.hpp"
+#include "callsim/cpu/samson/isa/disassembler.hpp"
 
 #include <fmt/core.h>
 
@@ -16,8 +17,9 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
 }
 
 Stop Sequencer::run() {
-    is_observed_ = cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_step_probe_.is_on();
-    if (is_observed_) {
+    const bool shows_steps = cpu_.micro_steps.is_on() || micro_step_probe_.is_on();
+    is_observed_ = shows_steps || cpu_.retired.is_on();
+    if (shows_steps) {
         d_.observe([this](const char* what) { show_step(what); });
     }
     try {
@@ -43,7 +45,7 @@ void Sequencer::run_until_stop() {
         d_.instruction_address = d_.fetch.pc();
         d_.instruction = d_.fetch.take_instruction();
         if (is_observed_) [[unlikely]] {
-            begin(cpu_.disassemble(d_.instruction_address),
+            begin(disassemble(d_.instruction),
                   encoding_of(d_.instruction.opcode).mnemonic);
         }
         store_[d_.instruction.opcode](d_);

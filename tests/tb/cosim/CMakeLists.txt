@@ -1,1 +1,1 @@
-callsim_tests(cosim SOURCES cosim_test.cpp USES callsim::cosim callsim::stack_bench)
+callsim_tests(cosim SOURCES contract_test.cpp cosim_test.cpp USES callsim::cosim callsim::stack_bench)

@@ -35,7 +35,11 @@ std::string disassemble(std::uint8_t first, std::uint64_t rest) {
     if (encoding.opcode == Opcode::illegal) {
         return fmt::format(".byte {}", first);
     }
-    const Instruction instruction = decode(encoding, rest);
+    return disassemble(decode(encoding, rest));
+}
+
+std::string disassemble(const Instruction& instruction) {
+    const Encoding& encoding = encoding_of(instruction.opcode);
     std::string text{encoding.mnemonic};
     if (encoding.opcode == Opcode::zero || encoding.opcode == Opcode::nil) {
         return text + " 0";

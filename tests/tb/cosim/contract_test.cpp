@@ -1,0 +1,86 @@
+// The timing diagrams of docs/regstack-ports.md, on the model and the RTL together.
+
+#include "callsim/cosim/lockstep.hpp"
+#include "callsim/sim/kernel.hpp"
+
+#include <catch2/catch.hpp>
+
+using namespace callsim;
+using namespace callsim::regstack;
+
+namespace {
+
+class Diagram : sc_core::sc_module {
+public:
+    Diagram(const sc_core::sc_module_name& name, const Config& config)
+        : sc_module{name}, unit_{"both", config, config} {}
+
+    /// Starts with one procedure that has filled its need.
+    void begin(unsigned words) {
+        sc_core::sc_start(sc_core::SC_ZERO_TIME);
+        unit_.clock({.command = {.op = Op::call, .window = {0, words}}, .capacity = 100}, 0);
+        for (unsigned pushed = 0; pushed < words; ++pushed) {
+            unit_.clock({.command = {.op = Op::push}, .capacity = 100}, 0);
+        }
+    }
+
+    /// Each string has a character a cycle.
+    void play(std::map<Cycles, Command> commands, std::string_view bus_idle,
+              std::string_view mem_ready) {
+        for (Cycles cycle = 0; cycle < mem_ready.size(); ++cycle) {
+            const Status status = unit_.status();
+            ready += status.ready ? '1' : '0';
+            moving += name_of(status.moving).front();
+            index += status.mem_valid ? std::to_string(status.mem_index) : ".";
+            stored += std::to_string(status.stored);
+            unit_.clock({.command = commands[cycle],
+                         .capacity = 100,
+                         .bus_idle = bus_idle[cycle] == '1',
+                         .mem_ready = mem_ready[cycle] == '1'},
+                        cycle);
+        }
+    }
+
+    std::string ready, moving, index, stored;
+
+private:
+    cosim::Lockstep unit_;
+};
+
+} // namespace
+
+TEST_CASE("a call that spills two words stalls from the next cycle until the second is stored") {
+    const Kernel kernel;
+    Diagram diagram{"diagram", {.registers = 8}};
+    diagram.begin(6);
+    diagram.play({{0, {.op = Op::call, .window = {0, 4}}}}, "00000000", "00010010");
+    CHECK(diagram.ready == "10000001");
+    CHECK(diagram.moving == "issssssi");
+    CHECK(diagram.index == ".000111.");
+    CHECK(diagram.stored == "00001112");
+}
+
+TEST_CASE("a return that wants the word in flight waits for its spill and its fill") {
+    const Kernel kernel;
+    Diagram diagram{"diagram", {.registers = 8, .policy = "background", .tuning = {1, 0, 4}}};
+    diagram.begin(3);
+    diagram.play({{0, {.op = Op::call, .window = {0, 2}}}, {2, {.op = Op::ret, .window = {3, 3}}}},
+                 "010000001", "000010010");
+    CHECK(diagram.ready == "111000001");
+    CHECK(diagram.moving == "iisssfffi");
+    CHECK(diagram.index == "..000000.");
+}
+
+TEST_CASE("a flush, an adopt and an unwind move only the words that they must") {
+    const Kernel kernel;
+    Diagram diagram{"diagram", {.registers = 8}};
+    diagram.begin(2);
+    diagram.play({{0, {.op = Op::flush}},
+                  {3, {.op = Op::adopt, .window = {1, 1}, .amount = 9}},
+                  {5, {.op = Op::unwind, .window = {1, 1}, .amount = 5}}},
+                 "00000000", "11111111");
+    CHECK(diagram.ready == "10010101");
+    CHECK(diagram.moving == "issififi");
+    CHECK(diagram.index == ".01.8.3.");
+    CHECK(diagram.stored == "00129843");
+}
