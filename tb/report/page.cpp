@@ -1,0 +1,66 @@
+#include "callsim/report/page.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <map>
+
+std::map<std::string_view, std::string_view> callsim_embedded_chart();
+std::map<std::string_view, std::string_view> callsim_embedded_page();
+
+namespace callsim::report {
+namespace {
+
+/// Replaces each {{name}} of a frame. What is put in is not searched again.
+std::string fill_frame(std::string_view frame,
+                       const std::map<std::string_view, std::string>& parts) {
+    std::string text;
+    for (std::size_t open = 0; (open = frame.find("{{")) != std::string_view::npos;) {
+        const std::size_t close = frame.find("}}", open);
+        text += frame.substr(0, open);
+        text += parts.at(frame.substr(open + 2, close - open - 2));
+        frame.remove_prefix(close + 2);
+    }
+    return text += frame;
+}
+
+std::string script_element(std::string_view script) {
+    return "<script>\n" + std::string{script} + "</script>\n";
+}
+
+} // namespace
+
+std::string script_json(const nlohmann::ordered_json& data) {
+    std::string text;
+    for (const char letter :
+         data.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)) {
+        text += letter == '<' ? std::string_view{"\\u003c"} : std::string_view{&letter, 1};
+    }
+    return text;
+}
+
+std::string page(std::string_view body, const std::vector<std::string_view>& scripts,
+                 const nlohmann::ordered_json& data) {
+    const auto files = callsim_embedded_page();
+    std::string elements = script_element(callsim_embedded_chart().at("chart.min.js")) +
+                           script_element(files.at("common.js"));
+    for (const std::string_view script : scripts) {
+        elements += script_element(files.at(script));
+    }
+    return fill_frame(files.at("frame.html"), {{"style", std::string{files.at("style.css")}},
+                                               {"body", std::string{files.at(body)}},
+                                               {"data", script_json(data)},
+                                               {"scripts", elements}});
+}
+
+std::string shortened(std::string text, std::size_t limit) {
+    if (text.size() > limit) {
+        constexpr unsigned continuation = 0x80;
+        while (limit != 0 && (static_cast<unsigned char>(text[limit]) & 0xC0U) == continuation) {
+            --limit;
+        }
+        text.replace(limit, std::string::npos, "…");
+    }
+    return text;
+}
+
+} // namespace callsim::report

@@ -1,0 +1,81 @@
+// One program on several machines and conventions.
+/* global data, byId, element, setText, setTitle, formatted, colour, showTable, drawBars,
+   fillPicker, distinct, sum */
+"use strict";
+
+const ran = data.rows.filter((row) => !row.error);
+const machines = distinct(ran.map((row) => row.machine));
+const labelOf = (row) => row.convention ? `${row.machine} · ${row.convention}` : row.machine;
+const measures = {
+  cycles: "Cycles", calls: "Calls", cycles_a_call: "Cycles a call", instructions: "Instructions",
+  memory_traffic: "Memory traffic", code_size: "Code size", peak_stack: "Peak stack",
+};
+
+/** The names in a member such as "causes" that have any cycles. */
+function partsOf(rows, member) {
+  return distinct(rows.flatMap((row) => Object.entries(row[member] || {})
+    .filter(([, cycles]) => cycles > 0).map(([name]) => name)));
+}
+
+function stacks(rows, member, scale) {
+  const all = partsOf(ran, member);
+  return partsOf(rows, member).map((name) => ({
+    label: name,
+    data: rows.map((row) => ((row[member] || {})[name] || 0) * scale(row)),
+    backgroundColor: colour(all.indexOf(name)),
+  }));
+}
+
+function drawMeasures() {
+  const backgroundColor = ran.map((row) => colour(machines.indexOf(row.machine)));
+  for (const measure of Object.keys(measures).filter(byId)) {
+    const values = ran.map((row) => row[measure]);
+    drawBars(measure, ran.map(labelOf), [{data: values, backgroundColor}],
+      {captions: values.map(formatted)});
+  }
+}
+
+const phaseScales = {
+  "cycles": () => 1,
+  "cycles for each call": (row) => 1 / (row.calls || 1),
+  "per cent": (row) => 100 / (sum(Object.values(row.phases || {})) || 1),
+};
+
+function drawPhases() {
+  const unit = byId("phases-scale").value;
+  drawBars("phases", ran.map(labelOf), stacks(ran, "phases", phaseScales[unit]),
+    {unit, max: unit === "per cent" ? 100 : undefined});
+}
+
+function drawCauses() {
+  byId("causes").append(...machines.map((machine, index) => element("div", {},
+    element("h3", {}, machine), element("div", {class: "chart"}, element("canvas",
+      {id: `causes-${index}`, role: "img", "aria-label": `Cycles by cause on ${machine}`})))));
+  machines.forEach((machine, index) => {
+    const rows = ran.filter((row) => row.machine === machine);
+    drawBars(`causes-${index}`, rows.map((row) => row.convention || machine),
+      stacks(rows, "causes", () => 1));
+  });
+}
+
+function showTables() {
+  showTable("table", ["Machine", "Convention", ...Object.values(measures)], ran.map(
+    (row) => [row.machine, row.convention, ...Object.keys(measures).map((name) => row[name])]));
+  showTable("accuracy", ["Machine", "Accuracy"], machines.map(
+    (machine) => [machine, ran.find((row) => row.machine === machine).accuracy]));
+  const failures = data.rows.filter((row) => row.error);
+  byId("failures-section").hidden = failures.length === 0;
+  showTable("failures", ["Machine", "Why"], failures.map((row) => [labelOf(row), row.error]));
+}
+
+setTitle(`${data.program} on ${machines.length} machine${machines.length === 1 ? "" : "s"}`);
+setText("command", data.command);
+setText("output", data.output);
+byId("output-section").hidden = !data.output;
+byId("phases-section").hidden = partsOf(ran, "phases").length === 0;
+fillPicker(byId("phases-scale"), Object.keys(phaseScales), "cycles");
+byId("phases-scale").onchange = drawPhases;
+showTables();
+drawMeasures();
+drawPhases();
+drawCauses();
