@@ -52,7 +52,7 @@ std::vector<Verdict> run_entries(const std::vector<Entry>& entries, const Scratc
     const auto file = [&scratch](std::size_t index, std::string_view kind) {
         return scratch / fmt::format("{}.{}", index, kind);
     };
-    std::vector<regress::Job> jobs;
+    std::vector<Job> jobs;
     std::vector<Verdict> verdicts;
     for (std::size_t index = 0; index < entries.size(); ++index) {
         const Entry& entry = entries[index];
@@ -63,7 +63,7 @@ std::vector<Verdict> run_entries(const std::vector<Entry>& entries, const Scratc
                         file(index, "out"), file(index, "err"), entry.timeout});
         verdicts.push_back({entry.name});
     }
-    const auto report = [&](std::size_t index, const regress::Ending& ending) {
+    const auto report = [&](std::size_t index, const Ending& ending) {
         const Verdict& verdict = verdicts[index] =
             judge(entries[index], jobs[index], file(index, "json"), ending);
         fmt::print("{} {}\n{}", verdict.has_failed() ? "FAIL" : "ok  ", verdict.name,

@@ -1,1 +1,1 @@
-callsim_library(regress SOURCES junit.cpp manifest.cpp processes.cpp verdict.cpp USES callsim::run)
+callsim_library(regress SOURCES junit.cpp manifest.cpp verdict.cpp USES callsim::run)

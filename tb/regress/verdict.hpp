@@ -1,7 +1,7 @@
 #pragma once
 
 #include "callsim/regress/manifest.hpp"
-#include "callsim/regress/processes.hpp"
+#include "callsim/toolchain/support/processes.hpp"
 
 namespace callsim::regress {
 

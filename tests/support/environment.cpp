@@ -1,10 +1,7 @@
 #include "callsim/testing/environment.hpp"
 
-#include "callsim/toolchain/support/files.hpp"
+#include "callsim/toolchain/support/processes.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -55,30 +52,8 @@ fs::path source_file(const fs::path& relative) {
 }
 
 Outcome run_program(const std::vector<std::string>& arguments, const std::string& input) {
-    const ScratchFolder streams;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 0, streams.write("in", input).c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, 1, streams.write("out", "").c_str(), O_WRONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, 2, streams.write("err", "").c_str(), O_WRONLY, 0);
-
-    std::vector<char*> argv;
-    argv.reserve(arguments.size() + 1);
-    for (const std::string& argument : arguments) {
-        argv.push_back(const_cast<char*>(argument.c_str()));
-    }
-    argv.push_back(nullptr);
-
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        throw std::system_error{error, std::generic_category(), arguments.front()};
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            read_file(streams / "out"), read_file(streams / "err")};
+    const auto [ending, out, err] = run_host_program({arguments, input});
+    return {ending.kind == Ending::Kind::exited ? ending.code : 128 + ending.code, out, err};
 }
 
 } // namespace callsim::testing

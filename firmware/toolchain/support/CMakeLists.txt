@@ -1,1 +1,2 @@
-callsim_library(toolchain/support SOURCES files.cpp scratch_folder.cpp text.cpp PRIVATE_USES fmt::fmt)
+callsim_library(toolchain/support SOURCES files.cpp processes.cpp scratch_folder.cpp text.cpp
+                PRIVATE_USES fmt::fmt)

@@ -1,17 +1,24 @@
-#include "callsim/regress/processes.hpp"
+#include "callsim/toolchain/support/processes.hpp"
+
+#include "callsim/toolchain/support/files.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <map>
 #include <optional>
 #include <system_error>
 #include <thread>
 
-namespace callsim::regress {
+namespace callsim {
 namespace {
 
 /// A running job. It is killed if it is dropped before it has ended.
@@ -32,11 +39,18 @@ public:
                                          O_WRONLY | O_CREAT, 0600);
         posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, job.errors.c_str(),
                                          O_WRONLY | O_CREAT, 0600);
+        if (!job.folder.empty()) {
+            posix_spawn_file_actions_addchdir_np(&streams, job.folder.c_str());
+        }
         const int error = posix_spawnp(&process_, argv[0], &streams, nullptr, argv.data(), environ);
         posix_spawn_file_actions_destroy(&streams);
         if (error != 0) {
             throw std::system_error{error, std::generic_category(),
                                     "cannot start " + job.arguments.front()};
+        }
+        if (job.memory_limit != 0) {
+            const rlimit limit{job.memory_limit, job.memory_limit};
+            prlimit(process_, RLIMIT_AS, &limit, nullptr);
         }
     }
 
@@ -94,4 +108,39 @@ void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
     }
 }
 
-} // namespace callsim::regress
+HostResult run_host_program(const HostCommand& command) {
+    const ScratchFolder streams;
+    const Job job{command.arguments,   streams.write("in", command.input),
+                  streams / "out",     streams / "err",
+                  command.timeout,     command.folder,
+                  command.memory_limit};
+    Ending ending{};
+    run_jobs(
+        {job}, 1, [&](std::size_t, const Ending& how) { ending = how; }, [] { return false; });
+    if (ending.kind == Ending::Kind::timed_out) {
+        return {ending, "", ""};
+    }
+    return {ending, read_file(job.output), read_file(job.errors)};
+}
+
+HostResult run_host_tool(const HostCommand& command, std::string_view package,
+                         const std::filesystem::path& source) {
+    const std::string prefix =
+        fmt::format("{}: error: {}", source.string(), command.arguments.front());
+    try {
+        HostResult result = run_host_program(command);
+        if (result.ending.kind == Ending::Kind::timed_out) {
+            throw InputError{fmt::format("{} did not finish within the limit of {} seconds", prefix,
+                                         command.timeout.count())};
+        }
+        if (result.ending.kind == Ending::Kind::crashed) {
+            throw InputError{fmt::format("{} stopped: {}", prefix, strsignal(result.ending.code))};
+        }
+        return result;
+    } catch (const std::system_error& error) {
+        throw InputError{fmt::format("{} is needed for this file (Debian package {}): {}", prefix,
+                                     package, error.what())};
+    }
+}
+
+} // namespace callsim

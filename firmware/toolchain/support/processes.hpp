@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace callsim {
+
+/// A program to run without a shell, its streams in files.
+struct Job {
+    std::vector<std::string> arguments;
+    std::string input;
+    std::string output;
+    std::string errors;
+    std::chrono::seconds timeout;
+    std::filesystem::path folder{}; ///< where it runs, if not here
+    std::size_t memory_limit = 0;   ///< in bytes; 0 is none
+};
+
+struct Ending {
+    enum class Kind { exited, crashed, timed_out };
+
+    Kind kind;
+    int code; ///< the exit status, or the signal
+    double seconds;
+};
+
+/// Runs jobs, several at once, and reports each by its index as it ends. If `should_stop` says so,
+/// or a report throws, the running ones are killed and the rest are not started.
+void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
+              const std::function<void(std::size_t, const Ending&)>& report,
+              const std::function<bool()>& should_stop);
+
+struct HostCommand {
+    std::vector<std::string> arguments;
+    std::string input{};
+    std::filesystem::path folder{}; ///< where it runs, if not here
+    std::chrono::seconds timeout = std::chrono::hours{1};
+    std::size_t memory_limit = 0; ///< in bytes; 0 is none
+};
+
+struct HostResult {
+    Ending ending;
+    std::string out;
+    std::string err;
+
+    [[nodiscard]] bool succeeded() const {
+        return ending.kind == Ending::Kind::exited && ending.code == 0;
+    }
+};
+
+/// Runs one program, found on PATH, to its end. Throws std::system_error if it cannot start.
+HostResult run_host_program(const HostCommand& command);
+
+/// The same for a tool that works on a user's `source`. Throws InputError if the tool is missing
+/// (naming its Debian package), runs out of time or crashes. Its exit status is left to the caller.
+HostResult run_host_tool(const HostCommand& command, std::string_view package,
+                         const std::filesystem::path& source);
+
+} // namespace callsim
