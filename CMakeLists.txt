@@ -19,12 +19,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Targets)
-include(SystemC)
-find_package(fmt REQUIRED)
+include(Dependencies)
 
 add_subdirectory(systemc)
 add_subdirectory(firmware)
 add_subdirectory(tb)
+include(Install)
 
 if(CALLSIM_TESTS)
   enable_testing()

@@ -1,7 +1,6 @@
 # Finds SystemC (a CMake package, SYSTEMC_HOME or pkg-config) and wraps it as callsim::systemc.
 
-add_library(callsim_systemc INTERFACE)
-add_library(callsim::systemc ALIAS callsim_systemc)
+add_library(callsim::systemc INTERFACE IMPORTED GLOBAL)
 find_package(Threads REQUIRED)
 
 find_package(SystemCLanguage CONFIG QUIET HINTS $ENV{SYSTEMC_HOME})
@@ -43,6 +42,6 @@ if(NOT CALLSIM_SC_CPLUSPLUS)
   endif()
 endif()
 
-target_link_libraries(callsim_systemc INTERFACE ${systemc_library} Threads::Threads)
-target_compile_definitions(callsim_systemc INTERFACE SC_CPLUSPLUS=${CALLSIM_SC_CPLUSPLUS}
+target_link_libraries(callsim::systemc INTERFACE ${systemc_library} Threads::Threads)
+target_compile_definitions(callsim::systemc INTERFACE SC_CPLUSPLUS=${CALLSIM_SC_CPLUSPLUS}
                            SC_INCLUDE_DYNAMIC_PROCESSES)

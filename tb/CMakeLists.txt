@@ -1,8 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
-
 add_subdirectory(loaders)
 add_subdirectory(cosim)
 add_subdirectory(spill)

@@ -29,6 +29,10 @@ void check_caches(const MemoryConfig& config) {
     if (config.second_cache && !config.cache) {
         throw SettingError{"cache.l2.size needs a first level; set cache.size", {"cache.l2.size"}};
     }
+    if (config.write_buffer != 0 && !config.cache) {
+        throw SettingError{"cache.write_buffer needs a cache; set cache.size",
+                           {"cache.write_buffer"}};
+    }
     // A line that was filled in two transfers could miss another master's write between them.
     if (config.second_cache && config.second_cache->shape.line < config.cache->shape.line) {
         throw SettingError{"cache.l2.line must be at least cache.line",

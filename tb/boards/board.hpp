@@ -50,6 +50,12 @@ public:
         return memory_.poke(address, bytes);
     }
 
+    /// Maps a target of your own at free addresses, before the run starts. Throws SettingError if
+    /// they are not free.
+    void attach(tlm::tlm_target_socket<>& device, Range range) {
+        memory_.map_device(device, range);
+    }
+
 protected:
     Board(const sc_core::sc_module_name& name, const BoardShape& shape, const Settings& settings);
 

@@ -20,7 +20,7 @@ constexpr std::string_view as_decimal = "@24";
 constexpr std::string_view as_binary = "@28";
 constexpr std::string_view as_octal = "@30";
 
-constexpr double pixels_a_cycle = 16;
+constexpr double pixels_a_cycle = 32;
 
 } // namespace
 
@@ -32,8 +32,8 @@ std::filesystem::path write_save_file(OutputFiles& outputs, const std::filesyste
         return path;
     }
 
-    // At zoom z a pixel is 2^-z / 200 units of time... in GTKWave's frames of 200 pixels.
-    const double zoom = -std::log2(static_cast<double>(timebase.period()) / pixels_a_cycle * 100);
+    // At zoom z, 200 pixels are 2^-z units of time.
+    const double zoom = -std::log2(static_cast<double>(timebase.period()) / pixels_a_cycle * 200);
     std::string text =
         fmt::format("{}[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1600 600\n"
                     "*{:.6f} -1\n[sst_expanded] 0\n[signals_width] 220\n",

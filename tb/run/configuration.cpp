@@ -80,6 +80,13 @@ void apply_assignments(Settings& settings, const std::vector<std::string>& assig
     }
 }
 
+void throw_at_origin(const SettingError& error, const Settings& settings) {
+    if (const std::string origin = settings.origin_of(error); !origin.empty()) {
+        throw InputError{fmt::format("{}: error: {}", origin, error.what())};
+    }
+    throw SettingError{error};
+}
+
 std::vector<std::string> board_presets() {
     std::vector<std::string> names;
     for (const auto& [name, text] : examples()) {

@@ -29,6 +29,9 @@ private:
 /// Sets each "KEY=VALUE". Throws SettingError.
 void apply_assignments(Settings& settings, const std::vector<std::string>& assignments);
 
+/// Throws the error again; as an InputError with the line, if a file set the setting at fault.
+[[noreturn]] void throw_at_origin(const SettingError& error, const Settings& settings);
+
 /// The names of the built-in boards.
 std::vector<std::string> board_presets();
 

@@ -53,6 +53,18 @@ void configure(Program& program, const ProgramRequest& request,
                           configuration.inputs().end());
 }
 
+Translation translate_source(Program& program, const std::filesystem::path& source,
+                             const FileReader& read) {
+    try {
+        return program.machine->translate(source, program.settings, [&](const auto& path) {
+            program.inputs.push_back(path);
+            return read(path);
+        });
+    } catch (const SettingError& error) {
+        throw_at_origin(error, program.settings);
+    }
+}
+
 } // namespace
 
 Address Program::entry() const {
@@ -66,11 +78,7 @@ Program prepare_program(const ProgramRequest& request, const FileReader& read) {
             refuse(request, "--load-at is for raw images; source sets its own origin");
         }
         configure(program, request, translators);
-        Translation translation =
-            program.machine->translate(request.path, program.settings, [&](const auto& path) {
-                program.inputs.push_back(path);
-                return read(path);
-            });
+        Translation translation = translate_source(program, request.path, read);
         program.image = std::move(translation.image);
         program.listing = std::move(translation.listing);
         program.warnings = std::move(translation.warnings);

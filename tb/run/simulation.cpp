@@ -1,5 +1,6 @@
 #include "callsim/run/simulation.hpp"
 
+#include "callsim/run/configuration.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/core.h>
@@ -13,10 +14,7 @@ std::unique_ptr<Board> board_for(const Program& program, Terminal& terminal) {
     try {
         return program.machine->make_board(program.settings, terminal);
     } catch (const SettingError& error) {
-        if (const std::string origin = program.settings.origin_of(error); !origin.empty()) {
-            throw InputError{fmt::format("{}: error: {}", origin, error.what())};
-        }
-        throw;
+        throw_at_origin(error, program.settings);
     }
 }
 

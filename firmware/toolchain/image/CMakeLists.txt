@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET GLOBAL libelf)
-
 callsim_library(toolchain/image
                 SOURCES dwarf_writer.cpp elf_writer.cpp flatten.cpp formats.cpp image.cpp
                 USES callsim::toolchain_support PRIVATE_USES PkgConfig::LIBELF fmt::fmt)

@@ -1,0 +1,40 @@
+# Installs the program, and every library made so far as the package that find_package(callsim) finds.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+function(callsim_install_libraries folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type MATCHES "STATIC_LIBRARY|INTERFACE_LIBRARY")
+      continue()
+    endif()
+    string(REGEX REPLACE "^callsim_" "" name ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS ${target} EXPORT callsim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/callsim
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    get_target_property(path ${target} CALLSIM_HEADER_PATH)
+    if(path)
+      install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/callsim/${path}
+              FILES_MATCHING PATTERN *.hpp)
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    callsim_install_libraries(${child})
+  endforeach()
+endfunction()
+
+callsim_install_libraries(${PROJECT_SOURCE_DIR})
+install(TARGETS callsim EXPORT callsim)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/callsim)
+install(EXPORT callsim NAMESPACE callsim:: FILE targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(callsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/callsim-config.cmake cmake/Dependencies.cmake cmake/SystemC.cmake
+              ${PROJECT_BINARY_DIR}/callsim-config-version.cmake
+        DESTINATION ${package_folder})
+install(DIRECTORY rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/callsim/rtl FILES_MATCHING PATTERN *.sv)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES README.md TYPE DOC)
