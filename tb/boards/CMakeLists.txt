@@ -4,10 +4,13 @@ callsim_library(boards
           memory_settings.cpp
           pdp11/board.cpp pdp11/machine.cpp pdp11/teletype.cpp
           samson/board.cpp samson/machine.cpp
+          x86/board.cpp x86/linux.cpp x86/machine.cpp
   USES callsim::devices callsim::memory callsim::toolchain_image
        callsim::cpu_pdp11
        callsim::cpu_samson
+       callsim::cpu_x86
   PRIVATE_USES fmt::fmt
                callsim::toolchain_pdp11
                callsim::toolchain_samson callsim::cosim
+               callsim::toolchain_gcc callsim::toolchain_nasm callsim::loaders
 )

@@ -2,6 +2,7 @@
 
 #include "callsim/boards/pdp11/machine.hpp"
 #include "callsim/boards/samson/machine.hpp"
+#include "callsim/boards/x86/machine.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -16,6 +17,8 @@ std::span<const Machine> machines() {
     static const std::vector<Machine> all = {
         pdp11::machine(),
         samson::machine(),
+        x86::machine_32(),
+        x86::machine_64(),
     };
     return all;
 }

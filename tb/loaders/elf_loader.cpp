@@ -21,6 +21,11 @@ void require(bool holds, std::string_view part) {
     }
 }
 
+[[noreturn]] void refuse_dynamic() {
+    throw BadImage{"the program is dynamically linked or position-independent; give callsim the .c "
+                   "file, or link with -static -nostdlib -no-pie"};
+}
+
 class ElfReader {
 public:
     ElfReader(Elf* elf, std::string_view bytes) : elf_{elf}, bytes_{bytes} {}
@@ -30,6 +35,7 @@ public:
         read_header();
         read_segments();
         read_sections();
+        mark_end();
         return std::move(image_);
     }
 
@@ -53,6 +59,9 @@ private:
                                        "(ELF machine {})",
                                        header_.e_machine)};
         }
+        if (header_.e_type == ET_DYN) {
+            refuse_dynamic();
+        }
         if (header_.e_type != ET_EXEC) {
             throw BadImage{"the ELF file is not an executable with fixed addresses; link it first"};
         }
@@ -67,11 +76,28 @@ private:
         for (int i = 0; i < header_.e_phnum; ++i) {
             GElf_Phdr segment{};
             require(gelf_getphdr(elf_, i, &segment) != nullptr, "program headers");
+            if (segment.p_type == PT_INTERP || segment.p_type == PT_DYNAMIC) {
+                refuse_dynamic();
+            }
+            if (segment.p_type == PT_LOAD && segment.p_memsz > segment.p_filesz) {
+                require(segment.p_paddr + segment.p_memsz > segment.p_paddr, "program headers");
+                zeros_end_ = std::max(zeros_end_, segment.p_paddr + segment.p_memsz);
+            }
             if (segment.p_type == PT_LOAD) {
                 require(is_in_file(segment.p_offset, segment.p_filesz), "code");
                 append_bytes(image_, segment.p_paddr,
                              counted(bytes_.substr(segment.p_offset, segment.p_filesz), "code"));
             }
+        }
+    }
+
+    /// The linker's name for where the zeros end, which a stripped file has lost.
+    void mark_end() {
+        const auto says_so = [this](const Image::Symbol& symbol) {
+            return symbol.name == "_end" && symbol.value >= zeros_end_;
+        };
+        if (zeros_end_ != 0 && std::ranges::none_of(image_.symbols, says_so)) {
+            image_.symbols.push_back({"_end", zeros_end_});
         }
     }
 
@@ -173,6 +199,7 @@ private:
     GElf_Ehdr header_{};
     Image image_;
     std::size_t copied_ = 0;
+    std::uint64_t zeros_end_ = 0;
     std::unordered_map<const char*, std::uint32_t> file_indices_; ///< libdw keeps each name once
 };
 

@@ -14,6 +14,10 @@ void write_trimmed(OutputFile& file, std::string line) {
     file.write(line += '\n');
 }
 
+bool is_program_counter(std::string_view name) {
+    return name == "pc" || name == "ip" || name == "eip" || name == "rip";
+}
+
 } // namespace
 
 void trace_instructions(OutputFile& file, Processor& processor, Radix radix) {
@@ -29,7 +33,7 @@ void trace_instructions(OutputFile& file, Processor& processor, Radix radix) {
         for (std::size_t index = 0; index < before.size(); ++index) {
             const std::string_view name = processor.register_names()[index];
             const std::uint64_t value = processor.read_register(index);
-            if (std::exchange(before[index], value) != value && name != "pc") {
+            if (std::exchange(before[index], value) != value && !is_program_counter(name)) {
                 line += fmt::format(" {}={}", name, radix(value));
             }
         }

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "callsim/cpu/x86/decode_stage.hpp"
+#include "callsim/cpu/x86/register_file.hpp"
+
+#include <bit>
+
+namespace callsim::x86 {
+
+/// The third stage (D2): it forms the operand's address, and holds an instruction back until the
+/// execute stage can take it.
+class AddressStage : public sc_core::sc_module {
+public:
+    AddressStage(const sc_core::sc_module_name& name, const RegisterFile& registers)
+        : sc_module{name}, registers_{registers} {}
+
+    /// One clock.
+    void step(DecodeStage& decoder) {
+        if (held_ != nullptr) {
+            return;
+        }
+        if (decoder.is_done()) {
+            held_ = decoder.hand_over();
+            served_ = 0;
+        } else {
+            bubble_ = decoder.delay();
+        }
+    }
+
+    void flush() {
+        held_ = nullptr;
+        bubble_ = Cause::fetch;
+        just_written_ = bytes_just_written_ = 0;
+    }
+
+    /// Asked once a clock while the execute stage is idle: why it must stay so, or Cause::execute.
+    Cause hold_up() {
+        if (held_ == nullptr) {
+            just_written_ = bytes_just_written_ = 0;
+            return bubble_;
+        }
+        const unsigned owed = penalties_of(held_->instruction) & ~served_;
+        served_ |= owed & -owed;
+        return owed == 0 ? Cause::execute : static_cast<Cause>(std::countr_zero(owed));
+    }
+
+    const Decoded& hand_over() {
+        just_written_ = held_->instruction.written;
+        bytes_just_written_ = held_->instruction.bytes_written;
+        return *std::exchange(held_, nullptr);
+    }
+
+    [[nodiscard]] Address address_of(const Instruction& in) const {
+        return (registers_[in.base] + registers_[in.index] * in.scale + in.displacement) &
+               mask_of(in.address_size);
+    }
+
+    void show(Cycles now) {
+        instruction_probe_.set(now, held_ != nullptr ? held_->text : std::string_view{});
+    }
+
+private:
+    /// A bit for each cause that costs the instruction a clock.
+    [[nodiscard]] unsigned penalties_of(const Instruction& in) const {
+        const auto when = [](bool applies, Cause cause) {
+            return unsigned{applies} << static_cast<unsigned>(cause);
+        };
+        return when((in.address_registers & just_written_) != 0, Cause::address_interlock) |
+               when(in.index != no_register, Cause::index) |
+               when(in.has_displacement && in.has_immediate, Cause::displacement_immediate) |
+               when((in.words_read & bytes_just_written_) != 0, Cause::partial_register);
+    }
+
+    const RegisterFile& registers_;
+    const Decoded* held_ = nullptr;
+    Cause bubble_ = Cause::fetch; ///< why it holds nothing
+    unsigned served_ = 0;         ///< the penalties that the held instruction has paid
+    RegisterSet just_written_ = 0;
+    RegisterSet bytes_just_written_ = 0;
+    Probe instruction_probe_{"instruction", Probe::text};
+};
+
+} // namespace callsim::x86

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "callsim/cpu/x86/sequencer.hpp"
+
+namespace callsim::x86 {
+
+/// An in-order integer core with the i486's pipeline, 32 or 64 bits wide, in user mode.
+class Cpu : public Processor {
+public:
+    Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock, Mode mode,
+        SystemCalls& system);
+
+    [[nodiscard]] BusInterface& bus() { return datapath_.bus; }
+    [[nodiscard]] Protection& protection() { return datapath_.protection; }
+
+    [[nodiscard]] std::span<const std::string_view> register_names() const override {
+        return datapath_.registers.names();
+    }
+    [[nodiscard]] std::uint64_t read_register(std::size_t index) const override {
+        return datapath_.registers.named(index);
+    }
+    void write_register(std::size_t index, std::uint64_t value) override;
+    void start_at(Address entry) override { datapath_.redirect(entry); }
+
+    [[nodiscard]] Address current_instruction() const override {
+        return sequencer_.current_instruction();
+    }
+    [[nodiscard]] std::string disassemble(Address address) override;
+    [[nodiscard]] std::uint64_t instructions() const override { return sequencer_.instructions(); }
+    std::uint64_t take_written_registers() override { return sequencer_.take_written_registers(); }
+    [[nodiscard]] std::span<const std::string_view> cause_names() const override {
+        return x86::cause_names;
+    }
+
+private:
+    SC_HAS_PROCESS(Cpu);
+
+    void run();
+
+    Datapath datapath_;
+    Sequencer sequencer_;
+};
+
+} // namespace callsim::x86

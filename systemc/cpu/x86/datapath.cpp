@@ -1,0 +1,122 @@
+#include "callsim/cpu/x86/datapath.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::x86 {
+namespace {
+
+constexpr unsigned misalignment_clocks = 3;
+
+} // namespace
+
+Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls)
+    : mode{width}, system{calls}, registers{"registers", width}, alu{"alu", registers.flags},
+      bus{"bus", timeline}, prefetcher{"prefetch", bus, protection}, decode{"decode", width,
+                                                                            prefetcher},
+      address{"address", registers}, cpu_{cpu}, timeline_{timeline} {}
+
+void Datapath::stall(Cause reason, const char* what) {
+    address.step(decode);
+    prefetcher.step(decode.address());
+    decode.step(now());
+    if (observer_) [[unlikely]] {
+        observer_(reason, what);
+    }
+    timeline_.spend(1, reason);
+}
+
+[[gnu::always_inline]] inline void Datapath::prepare_access(Address at, unsigned size) {
+    if (at < protection.lowest_address) [[unlikely]] {
+        refuse_access(at);
+    }
+    if ((at & (slot() - 1)) + size > slot()) [[unlikely]] {
+        for (unsigned clock = 0; clock < misalignment_clocks; ++clock) {
+            stall(Cause::misaligned, "align");
+        }
+    }
+    while (!bus.is_free()) {
+        stall(Cause::wait_states, "wait for the prefetch");
+    }
+}
+
+[[gnu::always_inline]] inline void Datapath::await(const BusInterface::Reply& reply, Address at) {
+    if (!reply.ok) [[unlikely]] {
+        refuse_access(at);
+    }
+    for (const Cycles granted = now() + reply.bus_wait; now() < reply.last;) {
+        stall(now() < granted ? Cause::bus_wait : Cause::wait_states, "wait for memory");
+    }
+}
+
+Word Datapath::read(Address from, unsigned size, Traffic traffic) {
+    prepare_access(from, size);
+    const BusInterface::Reply reply = bus.read(from, size, traffic);
+    await(reply, from);
+    return reply.data;
+}
+
+void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
+    prepare_access(to, size);
+    if (to < prefetcher.end() && to + size > registers.ip) [[unlikely]] {
+        has_stored_to_code = true;
+    }
+    await(bus.write(to, size, value & mask_of(size), traffic), to);
+}
+
+void Datapath::push(Word value, unsigned size) {
+    const Word top = (registers[sp] - size) & mask_of(slot());
+    check_stack(registers[sp], top);
+    write(top, size, value, Traffic::stack);
+    registers.write(sp, slot(), top);
+}
+
+Word Datapath::pop(unsigned size) {
+    const Word value = read(registers[sp], size, Traffic::stack);
+    registers.write(sp, slot(), registers[sp] + size);
+    return value;
+}
+
+void Datapath::redirect(Address target) {
+    registers.ip = target & mask_of(slot());
+    has_stored_to_code = false;
+    prefetcher.restart(registers.ip);
+    decode.restart(registers.ip);
+    address.flush();
+}
+
+void Datapath::jump(Address target, const char* what, Cause refill) {
+    redirect(target);
+    step(what);
+    stall(refill, "refill");
+    stall(refill, "refill");
+}
+
+void Datapath::announce(ControlEvent::Kind kind) const {
+    const Address top = protection.stack.end();
+    cpu_.control.emit({kind, now(), registers.ip, top - std::min(top, registers[sp])});
+}
+
+void Datapath::refuse_access(Address at) const {
+    const bool is_by_stack_pointer = at - registers[sp] + slot() <= slot();
+    if (is_by_stack_pointer && at < protection.lowest_address) {
+        throw Fault{"stack overflow: the stack pointer has come down to address 0; give the "
+                    "program's own stack more room, or end the recursion"};
+    }
+    if (is_by_stack_pointer) {
+        throw Fault{fmt::format(
+            "the stack pointer has left memory, at {:X}; check that pushes and pops balance", at)};
+    }
+    throw Fault{at < protection.lowest_address
+                    ? fmt::format("access through a null pointer, to address {:X}", at)
+                    : fmt::format("bus error: there is no memory at {:X}, or it cannot be written "
+                                  "(see memory.size)",
+                                  at)};
+}
+
+void Datapath::overflow_stack() const {
+    throw Fault{fmt::format(
+        "stack overflow: all {} bytes are in use; end the recursion sooner, or raise stack.size",
+        protection.stack.size)};
+}
+
+} // namespace callsim::x86

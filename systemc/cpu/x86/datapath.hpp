@@ -1,0 +1,130 @@
+#pragma once
+
+#include "callsim/cpu/x86/address_stage.hpp"
+#include "callsim/cpu/x86/alu.hpp"
+#include "callsim/sim/processor.hpp"
+
+namespace callsim::x86 {
+
+/// The units, which are children of the processor, and the steps that routines are made of.
+///
+/// A routine is the execute stage's work on one instruction. It works the units and ends each
+/// clock with a step, in which the earlier stages move on too. An access to memory runs up to its
+/// last clock, which the routine ends. Accesses throw Fault.
+class Datapath {
+public:
+    const Mode mode;
+    SystemCalls& system;
+    Protection protection;
+
+    RegisterFile registers;
+    Alu alu;
+    BusInterface bus;
+    Prefetcher prefetcher;
+    DecodeStage decode;
+    AddressStage address;
+
+    // The execute stage's latches.
+    Instruction instruction;
+    Address operand_address = 0;
+    Cause cause = Cause::execute; ///< what the routine's clocks are charged to
+    bool has_stored_to_code = false;
+    std::optional<Stop> stop; ///< set by an instruction that ends the run
+
+    Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls);
+
+    [[nodiscard]] Cycles now() const { return timeline_.now(); }
+    [[nodiscard]] unsigned slot() const { return bytes_of(mode); }
+
+    /// Ends the clock in every stage. `what` is the execute stage's text in waves and traces.
+    void stall(Cause reason, const char* what);
+    void step(const char* what) { stall(cause, what); }
+
+    /// Clocks that the i486 spends inside its microcode, on steps that are not published.
+    void microcode(unsigned clocks) {
+        for (; clocks != 0; --clocks) {
+            step("microcode");
+        }
+    }
+
+    Word read(Address from, unsigned size, Traffic traffic);
+    void write(Address to, unsigned size, Word value, Traffic traffic);
+
+    /// An operand's value, masked to its size.
+    [[gnu::always_inline]] Word get(const Operand& operand) {
+        if (operand.kind == Operand::Kind::general) {
+            return registers.read(operand.number, operand.size);
+        }
+        if (operand.is_immediate()) {
+            return instruction.immediate & mask_of(operand.size);
+        }
+        return operand.is_memory() ? read(operand_address, operand.size, operand_traffic())
+                                   : registers.read_high_byte(operand.number);
+    }
+
+    [[gnu::always_inline]] void put(const Operand& operand, Word value) {
+        if (operand.kind == Operand::Kind::general) {
+            registers.write(operand.number, operand.size, value);
+        } else if (operand.is_memory()) {
+            write(operand_address, operand.size, value, operand_traffic());
+        } else {
+            registers.write_high_byte(operand.number, value);
+        }
+    }
+
+    /// Like get, but an operand in memory takes a clock of its own.
+    [[gnu::always_inline]] Word load(const Operand& operand) {
+        const Word value = get(operand);
+        if (operand.is_memory()) {
+            step("load");
+        }
+        return value;
+    }
+
+    /// Ends the clock that computed a result; storing it to memory takes one more.
+    [[gnu::always_inline]] void commit(const Operand& operand, Word result) {
+        if (operand.is_memory()) {
+            step("operate");
+        }
+        put(operand, result);
+        step(operand.is_memory() ? "store" : "operate");
+    }
+
+    void push(Word value, unsigned size);
+    Word pop(unsigned size);
+    /// Faults if lowering the stack pointer from one value to another overflows the stack.
+    void check_stack(Word before, Word after) const {
+        if (after - protection.stack.start > protection.stack.size &&
+            protection.stack.holds(before)) [[unlikely]] {
+            overflow_stack();
+        }
+    }
+
+    /// Empties the earlier stages, which start again at an address.
+    void redirect(Address target);
+    /// Redirects, ends the clock, and waits for the target to pass both decoding stages.
+    void jump(Address target, const char* what, Cause refill = Cause::taken_branch);
+
+    /// Tells of a call, a return or a jump that may have left procedures, once it is complete.
+    void announce(ControlEvent::Kind kind) const;
+
+    /// The observer hears of each clock before it passes.
+    void observe(std::function<void(Cause, const char*)> observer) {
+        observer_ = std::move(observer);
+    }
+
+private:
+    [[nodiscard]] Traffic operand_traffic() const {
+        return instruction.base == sp || instruction.base == bp ? Traffic::stack : Traffic::data;
+    }
+    void prepare_access(Address at, unsigned size);
+    void await(const BusInterface::Reply& reply, Address at);
+    [[noreturn]] void refuse_access(Address at) const;
+    [[noreturn]] void overflow_stack() const;
+
+    Processor& cpu_;
+    Timeline& timeline_;
+    std::function<void(Cause, const char*)> observer_;
+};
+
+} // namespace callsim::x86

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "callsim/cpu/x86/bus_interface.hpp"
+#include "callsim/cpu/x86/environment.hpp"
+
+namespace callsim::x86 {
+
+/// The first stage: it keeps a queue of two 16-byte lines ahead of the decoder.
+class Prefetcher : public sc_core::sc_module {
+public:
+    static constexpr unsigned queue_bytes = 2 * line_bytes;
+
+    Prefetcher(const sc_core::sc_module_name& name, BusInterface& bus, const Protection& protection)
+        : sc_module{name}, bus_{bus}, protection_{protection} {}
+
+    /// Empties the queue.
+    void restart(Address address) {
+        next_line_ = line_of(address);
+        is_restarting_ = true;
+        has_failed_ = false;
+        arrival_ = 0;
+    }
+
+    /// One clock, with the decoder at an address.
+    void step(Address decoding) {
+        if (next_line_ - line_of(decoding) < queue_bytes && !has_failed_ && bus_.is_free()) {
+            fetch_line();
+        }
+    }
+
+    /// How many bytes from an address have arrived.
+    [[nodiscard]] unsigned bytes_from(Address address, Cycles now) const {
+        const Address end = now >= arrival_ ? next_line_ : next_line_ - line_bytes;
+        return static_cast<unsigned>(
+            std::max<std::int64_t>(static_cast<std::int64_t>(end - address), 0));
+    }
+    /// Sixteen bytes can be read here, whether or not they have arrived.
+    [[nodiscard]] const std::uint8_t* at(Address address) const {
+        return &queue_[address % queue_bytes];
+    }
+
+    /// The first address that has not been fetched.
+    [[nodiscard]] Address end() const { return next_line_; }
+    /// Whether there is no memory there.
+    [[nodiscard]] bool has_failed() const { return has_failed_; }
+
+    void show(Cycles now, Address decoding) { queued_probe_.set(now, bytes_from(decoding, now)); }
+
+private:
+    static Address line_of(Address address) { return address - address % line_bytes; }
+    void fetch_line();
+
+    BusInterface& bus_;
+    const Protection& protection_;
+    /// A ring, whose first line is repeated after its end.
+    std::array<std::uint8_t, queue_bytes + line_bytes> queue_{};
+    Address next_line_ = 0;
+    Cycles arrival_ = 0; ///< of the line before it
+    bool is_restarting_ = false;
+    bool has_failed_ = false;
+    Probe queued_probe_{"queued", 6};
+};
+
+} // namespace callsim::x86

@@ -1,0 +1,102 @@
+#include "callsim/cpu/x86/sequencer.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::x86 {
+
+Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath)
+    : sc_module{name}, cpu_{cpu}, d_{datapath} {
+    add_move_routines(store_);
+    add_arithmetic_routines(store_);
+    add_bit_routines(store_);
+    add_call_routines(store_);
+    add_system_routines(store_);
+}
+
+Stop Sequencer::run() {
+    is_observed_ = cpu_.retired.is_on() || cpu_.micro_steps.is_on() || step_probe_.is_on();
+    if (is_observed_) {
+        d_.decode.keep_texts();
+        d_.observe([this](Cause cause, const char* what) { show_clock(cause, what); });
+    }
+    try {
+        while (!d_.stop) {
+            const Cycles start = d_.now();
+            issue();
+            execute();
+            if (is_observed_) [[unlikely]] {
+                written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
+                cpu_.retired.emit({start, d_.now(), d_.instruction.address, text_});
+            }
+        }
+        return *d_.stop;
+    } catch (const Fault& fault) {
+        return {Stop::Reason::fault, d_.instruction.address, fault.what()};
+    }
+}
+
+[[gnu::always_inline]] inline void Sequencer::issue() {
+    for (Cause delay{}; (delay = d_.address.hold_up()) != Cause::execute;) {
+        d_.stall(delay, "stall");
+    }
+    const Decoded& decoded = d_.address.hand_over();
+    d_.instruction = decoded.instruction;
+    d_.operand_address = d_.address.address_of(decoded.instruction);
+    d_.registers.ip = decoded.instruction.next();
+    if (is_observed_) [[unlikely]] {
+        text_ = decoded.text;
+    }
+}
+
+[[gnu::always_inline]] inline void Sequencer::execute() {
+    const Instruction& in = d_.instruction;
+    const ControlStore::Entry& entry = store_[in.op];
+    const Word stack_pointer = d_.registers[sp];
+    is_executing_ = true;
+    d_.cause = entry.cause;
+    entry.routine(d_, in);
+    if ((in.written & 1U << sp) != 0) {
+        follow_stack_pointer(stack_pointer);
+    }
+    if (d_.has_stored_to_code) [[unlikely]] {
+        d_.cause = Cause::code_store;
+        d_.jump(d_.registers.ip, "fetch the changed code", Cause::code_store);
+    }
+    is_executing_ = false;
+    ++instructions_;
+}
+
+/// Arithmetic on the stack pointer can overflow the stack. Anything else moves it to another
+/// stack, or out of procedures.
+void Sequencer::follow_stack_pointer(Word before) {
+    const Instruction& in = d_.instruction;
+    const Word after = d_.registers[sp];
+    const bool is_relative =
+        in.op == Op::sub || in.op == Op::add || (in.op == Op::lea && in.base == sp);
+    if (!is_relative) {
+        d_.announce(ControlEvent::Kind::unwind);
+    } else if (sign_extend(after - before, d_.slot()) < 0) {
+        d_.check_stack(before, after);
+    }
+}
+
+void Sequencer::show_clock(Cause cause, const char* what) {
+    const Cycles now = d_.now();
+    const std::string_view cause_name = cause_names[static_cast<std::size_t>(cause)];
+    const std::string changes = d_.registers.show(now, cpu_.micro_steps.is_on());
+    if (step_probe_.is_on()) {
+        instruction_probe_.set(now, is_executing_ ? text_ : std::string_view{});
+        pc_probe_.set(now, current_instruction());
+        step_probe_.set(now, std::string_view{what});
+        cause_probe_.set(now, cause_name);
+        d_.prefetcher.show(now, d_.decode.address());
+        d_.decode.show(now);
+        d_.address.show(now);
+        d_.alu.show(now);
+    }
+    if (cpu_.micro_steps.is_on()) {
+        cpu_.micro_steps.emit({now, fmt::format("{:<22}", cause_name), what, changes});
+    }
+}
+
+} // namespace callsim::x86

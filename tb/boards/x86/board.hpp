@@ -1,0 +1,28 @@
+#pragma once
+
+#include "callsim/boards/x86/linux.hpp"
+#include "callsim/cpu/x86/cpu.hpp"
+
+namespace callsim::x86 {
+
+/// The core and RAM, laid out as a Linux process: the program, then its heap, and the stack at the
+/// top. The console is reached by system calls.
+class FlatBoard : public Board {
+public:
+    static Settings settings();
+
+    FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
+              Terminal& terminal);
+
+    [[nodiscard]] Processor& processor() override { return cpu_; }
+    void prepare_for(const Image& image) override;
+
+private:
+    void push_arguments();
+
+    Mode mode_;
+    Linux system_;
+    Cpu cpu_;
+};
+
+} // namespace callsim::x86
