@@ -2,6 +2,7 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/SystemC.cmake)
 find_package(fmt REQUIRED)
+find_package(zydis 4 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)

@@ -1,3 +1,1 @@
-find_package(zydis 4 REQUIRED)
-
 callsim_library(cpu/x86/isa SOURCES decoder.cpp operations.cpp PRIVATE_USES Zydis::Zydis)
