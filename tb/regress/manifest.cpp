@@ -13,22 +13,6 @@
 namespace callsim::regress {
 namespace {
 
-std::string text_value(const std::string& name, const toml::node& node) {
-    if (!node.is_string()) {
-        fail_at(node.source(), name + " takes a string in quotes");
-    }
-    return text_of(node);
-}
-
-std::uint64_t number_value(const std::string& name, const toml::node& node,
-                           std::int64_t most = std::numeric_limits<std::int64_t>::max()) {
-    const std::int64_t number = node.value_exact<std::int64_t>().value_or(-1);
-    if (number < 0 || number > most) {
-        fail_at(node.source(), fmt::format("{} takes a whole number from 0 to {}", name, most));
-    }
-    return number;
-}
-
 std::vector<std::string> tags_value(const toml::node& node) {
     if (!node.is_array()) {
         fail_at(node.source(), R"(tags takes a list, as in ["quick", "mark"])");

@@ -15,17 +15,6 @@ namespace {
     throw InputError{fmt::format("{}: error: {}", request.path.string(), message)};
 }
 
-/// The machines that can build a file as source.
-std::vector<std::string_view> translators_of(const std::filesystem::path& path) {
-    std::vector<std::string_view> names;
-    for (const Machine& machine : machines()) {
-        if (std::ranges::count(machine.source_extensions, extension_of(path)) != 0) {
-            names.push_back(machine.name);
-        }
-    }
-    return names;
-}
-
 /// Picks among the machines that a file is for, which is any if it names none.
 const Machine& choose_machine(const ProgramRequest& request, const Configuration& configuration,
                               const std::vector<std::string_view>& suited) {
@@ -53,44 +42,61 @@ void configure(Program& program, const ProgramRequest& request,
                           configuration.inputs().end());
 }
 
-Translation translate_source(Program& program, const std::filesystem::path& source,
-                             const FileReader& read) {
-    try {
-        return program.machine->translate(source, program.settings, [&](const auto& path) {
-            program.inputs.push_back(path);
-            return read(path);
-        });
-    } catch (const SettingError& error) {
-        throw_at_origin(error, program.settings);
-    }
-}
-
 } // namespace
+
+std::vector<std::string_view> translators_of(const std::filesystem::path& path) {
+    std::vector<std::string_view> names;
+    for (const Machine& machine : machines()) {
+        if (std::ranges::count(machine.source_extensions, extension_of(path)) != 0) {
+            names.push_back(machine.name);
+        }
+    }
+    return names;
+}
 
 Address Program::entry() const {
     return image.entry.value_or(machine->default_entry);
 }
 
-Program prepare_program(const ProgramRequest& request, const FileReader& read) {
+Program configure_program(const ProgramRequest& request) {
     Program program{.name = request.path.string(), .inputs = {request.path}};
-    if (const auto translators = translators_of(request.path); !translators.empty()) {
-        if (request.load_at) {
-            refuse(request, "--load-at is for raw images; source sets its own origin");
-        }
-        configure(program, request, translators);
-        Translation translation = translate_source(program, request.path, read);
-        program.image = std::move(translation.image);
-        program.listing = std::move(translation.listing);
-        program.warnings = std::move(translation.warnings);
-    } else {
+    std::vector<std::string_view> suited = translators_of(request.path);
+    const bool is_source = !suited.empty();
+    if (is_source && request.load_at) {
+        refuse(request, "--load-at is for raw images; source sets its own origin");
+    }
+    if (!is_source) {
         program.image = load_image(request.path, request.load_at);
-        std::vector<std::string_view> suited;
         if (!program.image.machine.empty()) {
             suited.emplace_back(program.image.machine);
         }
-        configure(program, request, suited);
-        program.image.machine = program.machine->name;
     }
+    configure(program, request, suited);
+    program.image.machine = program.machine->name;
+    return program;
+}
+
+void build_program(Program& program, const FileReader& read) {
+    if (translators_of(program.name).empty()) {
+        return;
+    }
+    try {
+        Translation translation =
+            program.machine->translate(program.name, program.settings, [&](const auto& path) {
+                program.inputs.push_back(path);
+                return read(path);
+            });
+        program.image = std::move(translation.image);
+        program.listing = std::move(translation.listing);
+        program.warnings = std::move(translation.warnings);
+    } catch (const SettingError& error) {
+        throw_at_origin(error, program.settings);
+    }
+}
+
+Program prepare_program(const ProgramRequest& request, const FileReader& read) {
+    Program program = configure_program(request);
+    build_program(program, read);
     if (request.start) {
         program.image.entry = request.start;
     }

@@ -31,4 +31,11 @@ struct Program {
 /// Builds source or loads an image, and resolves the settings. Throws InputError or SettingError.
 Program prepare_program(const ProgramRequest& request, const FileReader& read = read_file);
 
+/// The same in two steps, between which settings may change. The first builds no source.
+Program configure_program(const ProgramRequest& request);
+void build_program(Program& program, const FileReader& read = read_file);
+
+/// The machines that can build a file as source.
+std::vector<std::string_view> translators_of(const std::filesystem::path& path);
+
 } // namespace callsim

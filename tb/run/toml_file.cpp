@@ -58,6 +58,21 @@ std::string text_of(const toml::node& node) {
     return written.str();
 }
 
+std::string text_value(const std::string& name, const toml::node& node) {
+    if (!node.is_string()) {
+        fail_at(node.source(), name + " takes a string in quotes");
+    }
+    return text_of(node);
+}
+
+std::uint64_t number_value(const std::string& name, const toml::node& node, std::int64_t most) {
+    const std::int64_t number = node.value_exact<std::int64_t>().value_or(-1);
+    if (number < 0 || number > most) {
+        fail_at(node.source(), fmt::format("{} takes a whole number from 0 to {}", name, most));
+    }
+    return number;
+}
+
 void for_each_value(const toml::table& table,
                     const std::function<void(const std::string&, const toml::node&)>& visit,
                     const std::string& prefix) {

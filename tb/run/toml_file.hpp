@@ -21,6 +21,11 @@ std::string place_of(const toml::source_region& place);
 /// A value as Settings::set takes it.
 std::string text_of(const toml::node& node);
 
+/// These throw InputError, with its place and name, for a value of another kind.
+std::string text_value(const std::string& name, const toml::node& node);
+std::uint64_t number_value(const std::string& name, const toml::node& node,
+                           std::int64_t most = std::numeric_limits<std::int64_t>::max());
+
 /// Visits each value of a table and of the tables in it, with its dotted path.
 void for_each_value(const toml::table& table,
                     const std::function<void(const std::string&, const toml::node&)>& visit,

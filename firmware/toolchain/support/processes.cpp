@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,33 +22,57 @@
 namespace callsim {
 namespace {
 
+pid_t start_program(const Job& job) {
+    std::vector<char*> argv;
+    argv.reserve(job.arguments.size() + 1);
+    for (const std::string& argument : job.arguments) {
+        argv.push_back(const_cast<char*>(argument.c_str()));
+    }
+    argv.push_back(nullptr);
+
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, job.input.c_str(), O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, job.output.c_str(),
+                                     O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, job.errors.c_str(),
+                                     O_WRONLY | O_CREAT, 0600);
+    if (!job.folder.empty()) {
+        posix_spawn_file_actions_addchdir_np(&streams, job.folder.c_str());
+    }
+    pid_t process = 0;
+    const int error = posix_spawnp(&process, argv[0], &streams, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_destroy(&streams);
+    if (error != 0) {
+        throw std::system_error{error, std::generic_category(),
+                                "cannot start " + job.arguments.front()};
+    }
+    return process;
+}
+
+pid_t start_copy(const std::function<int()>& work) {
+    const pid_t process = fork();
+    if (process < 0) {
+        throw std::system_error{errno, std::generic_category(), "cannot start a process"};
+    }
+    if (process > 0) {
+        return process;
+    }
+    // The copy must not outlive us, nor unwind into our destructors or flush our buffers.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    try {
+        _exit(work());
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        _exit(EXIT_FAILURE);
+    }
+}
+
 /// A running job. It is killed if it is dropped before it has ended.
 class Child {
 public:
-    explicit Child(const Job& job) : timeout_{job.timeout} {
-        std::vector<char*> argv;
-        argv.reserve(job.arguments.size() + 1);
-        for (const std::string& argument : job.arguments) {
-            argv.push_back(const_cast<char*>(argument.c_str()));
-        }
-        argv.push_back(nullptr);
-
-        posix_spawn_file_actions_t streams;
-        posix_spawn_file_actions_init(&streams);
-        posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, job.input.c_str(), O_RDONLY, 0);
-        posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, job.output.c_str(),
-                                         O_WRONLY | O_CREAT, 0600);
-        posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, job.errors.c_str(),
-                                         O_WRONLY | O_CREAT, 0600);
-        if (!job.folder.empty()) {
-            posix_spawn_file_actions_addchdir_np(&streams, job.folder.c_str());
-        }
-        const int error = posix_spawnp(&process_, argv[0], &streams, nullptr, argv.data(), environ);
-        posix_spawn_file_actions_destroy(&streams);
-        if (error != 0) {
-            throw std::system_error{error, std::generic_category(),
-                                    "cannot start " + job.arguments.front()};
-        }
+    explicit Child(const Job& job)
+        : process_{job.work ? start_copy(job.work) : start_program(job)}, timeout_{job.timeout} {
         if (job.memory_limit != 0) {
             const rlimit limit{job.memory_limit, job.memory_limit};
             prlimit(process_, RLIMIT_AS, &limit, nullptr);
@@ -87,10 +112,20 @@ private:
 void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
               const std::function<void(std::size_t, const Ending&)>& report,
               const std::function<bool()>& should_stop) {
+    run_jobs(
+        jobs.size(), [&jobs](std::size_t index) { return jobs[index]; }, at_once, report,
+        should_stop);
+}
+
+void run_jobs(std::size_t count, const std::function<std::optional<Job>(std::size_t)>& make_job,
+              unsigned at_once, const std::function<void(std::size_t, const Ending&)>& report,
+              const std::function<bool()>& should_stop) {
     std::map<std::size_t, Child> running;
-    for (std::size_t next = 0; next < jobs.size() || !running.empty();) {
-        for (; next < jobs.size() && running.size() < at_once; ++next) {
-            running.try_emplace(next, jobs[next]);
+    for (std::size_t next = 0; next < count || !running.empty();) {
+        for (; next < count && running.size() < at_once && !should_stop(); ++next) {
+            if (const std::optional<Job> job = make_job(next)) {
+                running.try_emplace(next, *job);
+            }
         }
         std::this_thread::sleep_for(std::chrono::microseconds{500});
         if (should_stop()) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct Job {
     std::chrono::seconds timeout;
     std::filesystem::path folder{}; ///< where it runs, if not here
     std::size_t memory_limit = 0;   ///< in bytes; 0 is none
+    /// If set, a copy of this process calls it instead, with our streams, and exits with its
+    /// result.
+    std::function<int()> work{};
 };
 
 struct Ending {
@@ -31,6 +35,11 @@ struct Ending {
 /// or a report throws, the running ones are killed and the rest are not started.
 void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
               const std::function<void(std::size_t, const Ending&)>& report,
+              const std::function<bool()>& should_stop);
+
+/// The same, with each job made only when its turn comes; an index may have none.
+void run_jobs(std::size_t count, const std::function<std::optional<Job>(std::size_t)>& make_job,
+              unsigned at_once, const std::function<void(std::size_t, const Ending&)>& report,
               const std::function<bool()>& should_stop);
 
 struct HostCommand {
