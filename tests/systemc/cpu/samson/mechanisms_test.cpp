@@ -94,7 +94,7 @@ TEST_CASE("when A calls B calls C, two words spill, they are A's, and B's stay")
     guest.require_halt();
     CHECK(data_moved(guest, "int_spill,write") == Numbers{11, 12});
     CHECK(data_moved(guest, "int_spill,read") == Numbers{12, 11});
-    CHECK(guest.cause("spill") == 2 * 4);
+    CHECK(guest.cause("spill") == 8);
 }
 
 TEST_CASE("a call trace gives each procedure's need") {
@@ -125,10 +125,11 @@ TEST_CASE("a loop of 1,000 calls jostles 2,000 words each way, where the circula
 TEST_CASE("the baseline saves 8 registers in 30 to 40 cycles, and calls in about 50") {
     Guest guest = Guest::of_firmware("save-all");
     guest.require_halt();
-    CHECK(guest.counter("frames.saved_words") == 100 * 8);
-    CHECK(guest.cause("save") == 100 * 33);
-    CHECK(guest.cause("restore") == 100 * 32);
-    CHECK(guest.cycles_in("saving") - guest.cycles_in("leaving") == 100 * (33 + 32));
+    // In 100 calls.
+    CHECK(guest.counter("frames.saved_words") == 800);
+    CHECK(guest.cause("save") == 3300);
+    CHECK(guest.cause("restore") == 3200);
+    CHECK(guest.cycles_in("saving") - guest.cycles_in("leaving") == 3300 + 3200);
 }
 
 TEST_CASE("a call takes its frame and links the dynamic chain, and a return undoes it") {
