@@ -1,5 +1,6 @@
 #include "callsim/boards/machines.hpp"
 
+#include "callsim/boards/i8086/machine.hpp"
 #include "callsim/boards/pdp11/machine.hpp"
 #include "callsim/boards/samson/machine.hpp"
 #include "callsim/boards/x86/machine.hpp"
@@ -19,6 +20,7 @@ std::span<const Machine> machines() {
         samson::machine(),
         x86::machine_32(),
         x86::machine_64(),
+        i8086::machine(),
     };
     return all;
 }

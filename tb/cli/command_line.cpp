@@ -158,10 +158,12 @@ private:
             std::string machine;
             std::filesystem::path reference;
         };
-        auto [app, options] =
-            command<Options>("conform", "Compare a machine with reference traces",
-                             [](const Options& given) { return conform(given.reference); });
-        app.add_option("MACHINE", options.machine)->required()->check(CLI::IsMember({"pdp11"}));
+        auto [app, options] = command<Options>(
+            "conform", "Compare a machine with reference traces",
+            [](const Options& given) { return conform(given.machine, given.reference); });
+        app.add_option("MACHINE", options.machine)
+            ->required()
+            ->check(CLI::IsMember({"i8086", "pdp11"}));
         add_path(app, "REFERENCE", options.reference, "The traces")->required();
     }
 

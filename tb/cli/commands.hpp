@@ -21,7 +21,7 @@ struct BuildOptions {
 };
 int build(const BuildOptions& options);
 
-int conform(const std::filesystem::path& reference);
+int conform(const std::string& machine, const std::filesystem::path& reference);
 
 struct RegressOptions {
     std::filesystem::path manifest; ///< empty for our own

@@ -3,33 +3,36 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <array>
 #include <cstring>
-#include <memory>
 
 namespace callsim {
 
-std::string read_gzip(const std::filesystem::path& path) {
-    constexpr std::size_t most_unpacked_bytes = std::size_t{256} << 20;
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rb"), &gzclose};
-    if (!file) {
+GzipReader::GzipReader(const std::filesystem::path& path)
+    : file_{gzopen(path.c_str(), "rb"), &gzclose} {
+    if (!file_) {
         throw std::runtime_error{fmt::format("cannot read: {}", std::strerror(errno))};
     }
-    std::string text;
-    std::array<char, 65536> block{};
-    for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-        if (text.append(block.data(), count).size() > most_unpacked_bytes) {
-            throw std::runtime_error{
-                fmt::format("more than {} MiB once unpacked", most_unpacked_bytes >> 20)};
-        }
-    }
+}
+
+GzipReader::int_type GzipReader::underflow() {
+    constexpr std::size_t allowance = std::size_t{64} << 20;
+    const int count = gzread(file_.get(), block_.data(), static_cast<unsigned>(block_.size()));
     int error = Z_OK;
-    gzerror(file.get(), &error);
+    gzerror(file_.get(), &error);
     if (error != Z_OK) {
         throw std::runtime_error{error == Z_ERRNO ? std::strerror(errno)
                                                   : "the gzip data is cut short or damaged"};
     }
-    return text;
+    if ((unpacked_ += count) > allowance) {
+        throw std::runtime_error{fmt::format("more than {} MiB in one piece", allowance >> 20)};
+    }
+    setg(block_.data(), block_.data(), block_.data() + count);
+    return count > 0 ? traits_type::to_int_type(block_.front()) : traits_type::eof();
+}
+
+std::string read_gzip(const std::filesystem::path& path) {
+    GzipReader reader{path};
+    return {std::istreambuf_iterator<char>{&reader}, {}};
 }
 
 } // namespace callsim

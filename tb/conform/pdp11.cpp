@@ -1,10 +1,8 @@
 #include "callsim/conform/pdp11.hpp"
 
 #include "callsim/boards/pdp11/board.hpp"
-#include "callsim/conform/gzip.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/simulation.hpp"
-#include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -13,8 +11,6 @@ namespace callsim::pdp11 {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr int deepest_nesting = 8;
 
 /// A bus cycle as the reference writes it: [kind, address, data, start, length, written].
 Json reference_form(const BusCycle& cycle) {
@@ -74,32 +70,14 @@ std::string first_difference(const Json& reference) {
 
 Conformance conform(const std::filesystem::path& path) {
     Conformance result;
-    // Each program runs as soon as it is parsed and is then dropped, so memory stays small.
-    const auto on_parsed = [&result](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > deepest_nesting) {
-            throw std::runtime_error{"its JSON is nested too deeply"};
-        }
-        if (depth != 1 || event != Json::parse_event_t::object_end) {
-            return true;
-        }
-        if (const std::string difference = first_difference(parsed); !difference.empty()) {
+    for_each_case(path, "seed, wait_states, start, memory, bus", [&result](const Json& reference) {
+        if (const std::string difference = first_difference(reference); !difference.empty()) {
             result.failures.push_back(
-                fmt::format("seed {}: {}", parsed.value("seed", result.cases), difference));
+                fmt::format("seed {}: {}", reference.value("seed", result.cases), difference));
         }
         ++result.cases;
-        return false;
-    };
-    try {
-        const Json rest = Json::parse(read_gzip(path), on_parsed);
-        if (result.cases == 0 || !rest.is_array() || !rest.empty()) {
-            throw std::runtime_error{"expected a list of {seed, wait_states, start, memory, bus}"};
-        }
-    } catch (const std::exception& error) {
-        throw InputError{
-            fmt::format("{}: error: {}{}", path.string(),
-                        result.cases == 0 ? "" : fmt::format("after {} programs: ", result.cases),
-                        error.what())};
-    }
+    });
+    result.passed = result.cases - result.failures.size();
     return result;
 }
 

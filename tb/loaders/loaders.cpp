@@ -36,6 +36,18 @@ Image decode_raw(std::string_view bytes, std::uint64_t address) {
     return image;
 }
 
+Image decode_com(std::string_view bytes) {
+    if (bytes.starts_with("MZ")) {
+        throw BadImage{"this is a DOS .exe program under another name; only .com programs run"};
+    }
+    if (bytes.size() > largest_com) {
+        throw BadImage{fmt::format("a .com program holds at most {} bytes", largest_com)};
+    }
+    Image image = decode_raw(bytes, com_entry);
+    image.machine = "i8086";
+    return image;
+}
+
 Image decode(const std::filesystem::path& path, std::optional<std::uint64_t> load_at) {
     std::string bytes = read_file(path);
     const ImageFormat format =
@@ -55,6 +67,8 @@ Image decode(const std::filesystem::path& path, std::optional<std::uint64_t> loa
         return load_at ? decode_raw(bytes, *load_at) : decode_headed_binary(bytes);
     case ImageFormat::bk:
         return decode_bk(bytes);
+    case ImageFormat::com:
+        return decode_com(bytes);
     case ImageFormat::intel_hex:
         return decode_intel_hex(plain_text(bytes, path));
     case ImageFormat::readmemh:

@@ -23,6 +23,7 @@ constexpr std::pair<std::string_view, ImageFormat> extensions[] = {
     {".bic", ImageFormat::absolute_loader},
     {".bin", ImageFormat::raw},
     {".bk", ImageFormat::bk},
+    {".com", ImageFormat::com},
     {".hex", ImageFormat::intel_hex},
     {".mem", ImageFormat::readmemh},
     {".memh", ImageFormat::readmemh},
@@ -136,6 +137,10 @@ std::string_view obstacle(const Image& image, ImageFormat format) {
     if (format == ImageFormat::bk && (is_empty || end - start > 0xFFFF)) {
         return "a BK-0010 image holds from 1 to 65,535 bytes";
     }
+    if (format == ImageFormat::com &&
+        (image.machine != "i8086" || start != com_entry || end - start > largest_com)) {
+        return "a .com file holds an i8086 program with \"org 100h\", of up to 65,278 bytes";
+    }
     if (format == ImageFormat::raw && end - start > max_input_bytes) {
         return "the program's parts lie too far apart for a raw image; use .elf";
     }
@@ -172,6 +177,7 @@ std::string encode_image(const Image& image, const std::filesystem::path& output
     case ImageFormat::absolute_loader:
         return encode_tape(flat);
     case ImageFormat::raw:
+    case ImageFormat::com:
         return encode_raw(flat);
     case ImageFormat::bk: {
         const std::string bytes = encode_raw(flat);

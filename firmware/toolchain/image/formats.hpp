@@ -6,7 +6,12 @@
 
 namespace callsim {
 
-enum class ImageFormat : std::uint8_t { elf, absolute_loader, raw, bk, intel_hex, readmemh };
+enum class ImageFormat : std::uint8_t { elf, absolute_loader, raw, bk, com, intel_hex, readmemh };
+
+/// Where a DOS .com program is put: at offset 100h of segment 1000h, below the first stack word.
+inline constexpr std::uint64_t com_segment_start = 0x10000;
+inline constexpr std::uint64_t com_entry = com_segment_start + 0x100;
+inline constexpr std::uint64_t largest_com = 0xFFFE - 0x100;
 
 /// By extension; a path without one is ELF. Throws InputError for an unknown extension.
 ImageFormat image_format_of(const std::filesystem::path& path);

@@ -84,6 +84,13 @@ Translation assemble_8086(const std::filesystem::path& path, std::uint64_t base,
     image.entry = map.origin;
     image.segments = {{map.origin, {bytes.begin(), bytes.end()}}};
     image.symbols = map.symbols;
+    std::uint64_t end = 0;
+    for (const auto& [name, section] : map.sections) {
+        end = std::max(end, section.start + section.length);
+    }
+    if (end > map.origin + bytes.size()) {
+        image.symbols.push_back({"_end", end}); // as a linker names the end of .bss
+    }
     add_source_lines(image, product(staging, "listing"), map);
     return translation;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "callsim/boards/board.hpp"
-#include "callsim/boards/pdp11/teletype.hpp"
+#include "callsim/boards/teletype.hpp"
 #include "callsim/cpu/pdp11/cpu.hpp"
 #include "callsim/devices/dl11.hpp"
 #include "callsim/devices/line_clock.hpp"

@@ -2,9 +2,9 @@
 
 #include "callsim/devices/terminal.hpp"
 
-namespace callsim::pdp11 {
+namespace callsim {
 
-/// Makes the host's text look as a DEC terminal's does: the key that ends a line sends CR, and
+/// Makes the host's text look as a terminal's does: the key that ends a line sends CR, and
 /// the fill characters NUL and DEL print nothing.
 class Teletype : public Terminal {
 public:
@@ -19,4 +19,4 @@ private:
     bool after_return_ = false;
 };
 
-} // namespace callsim::pdp11
+} // namespace callsim

@@ -1,8 +1,8 @@
-#include "callsim/boards/pdp11/teletype.hpp"
+#include "callsim/boards/teletype.hpp"
 
 #include <utility>
 
-namespace callsim::pdp11 {
+namespace callsim {
 
 Terminal::Key Teletype::read() {
     Key key = host_.read();
@@ -22,4 +22,4 @@ void Teletype::write(unsigned char code) {
     }
 }
 
-} // namespace callsim::pdp11
+} // namespace callsim

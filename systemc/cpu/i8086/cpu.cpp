@@ -1,0 +1,51 @@
+#include "callsim/cpu/i8086/cpu.hpp"
+
+#include "callsim/cpu/i8086/isa/disassembler.hpp"
+
+namespace callsim::i8086 {
+
+Cpu::Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock)
+    : Processor{name, clock} {
+    SC_THREAD(run);
+}
+
+void Cpu::run() {
+    timeline().clock().advance_to(0);
+    bus.restart();
+    bus.fetch_at_once();
+    Stop stop = execution.run();
+    end_run(std::move(stop), timeline().account_at(timeline().now()));
+}
+
+std::uint64_t Cpu::read_register(std::size_t index) const {
+    return registers[static_cast<micro::Operand>(index)];
+}
+
+void Cpu::write_register(std::size_t index, std::uint64_t value) {
+    registers[static_cast<micro::Operand>(index)] = static_cast<Word>(
+        index == micro::flags ? (value & flag::writable) | flag::always_set : value);
+}
+
+void Cpu::start_at(Address entry) {
+    for (const micro::Operand segment : {micro::es, micro::cs, micro::ss, micro::ds}) {
+        write_register(segment, entry >> 16 << 12);
+    }
+    write_register(micro::ip, entry);
+    write_register(micro::sp, 0xFFFE);
+}
+
+std::string Cpu::disassemble(Address address) {
+    if (!bus.port.peek(address, 1)) {
+        return "(no memory)";
+    }
+    const Address in_segment = (address - physical(registers[micro::cs], 0)) % address_space;
+    const Address ip = in_segment <= 0xFFFF ? in_segment : address % 0x10000;
+    std::array<Byte, 10> bytes{};
+    for (unsigned i = 0; i < bytes.size(); ++i) {
+        const Address at = (address - ip + (ip + i) % 0x10000) % address_space;
+        bytes[i] = static_cast<Byte>(bus.port.peek(at, 1).value_or(0));
+    }
+    return i8086::disassemble(static_cast<Word>(ip), bytes).text;
+}
+
+} // namespace callsim::i8086
