@@ -2,6 +2,7 @@
 
 #include "callsim/boards/i8086/machine.hpp"
 #include "callsim/boards/pdp11/machine.hpp"
+#include "callsim/boards/s360/machine.hpp"
 #include "callsim/boards/samson/machine.hpp"
 #include "callsim/boards/x86/machine.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -18,9 +19,7 @@ std::span<const Machine> machines() {
     static const std::vector<Machine> all = {
         pdp11::machine(),
         samson::machine(),
-        x86::machine_32(),
-        x86::machine_64(),
-        i8086::machine(),
+s360::machine(), i8086::machine(), x86::machine_32(), x86::machine_64(),
     };
     return all;
 }

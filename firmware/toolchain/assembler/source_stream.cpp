@@ -40,6 +40,11 @@ bool SourceStream::advance_within() {
     return true;
 }
 
+std::optional<std::string_view> SourceStream::peek() const {
+    std::string_view unread = frames_.back().unread;
+    return unread.empty() ? std::nullopt : std::optional{take_line(unread)};
+}
+
 void SourceStream::include(const std::filesystem::path& path, std::size_t column) {
     const std::filesystem::path parent = files_.names().at(line_.place.file);
     const std::filesystem::path full = (parent.parent_path() / path).lexically_normal();
@@ -60,8 +65,10 @@ void SourceStream::include(const std::filesystem::path& path, std::size_t column
 void SourceStream::expand(Expansion expansion) {
     if (expansion.rounds > 0 && !expansion.body->empty()) {
         const bool is_outermost_call = expansion.argument_count && !line_.call;
+        const std::size_t first_line = expansion.first_line;
         push({.call = is_outermost_call ? line_.place : line_.call,
-              .expansion = std::move(expansion)});
+              .expansion = std::move(expansion),
+              .next = first_line});
     }
 }
 

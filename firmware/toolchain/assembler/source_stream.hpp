@@ -17,6 +17,8 @@ struct Expansion {
     /// Set for a macro call, whose code counts as the caller's line.
     std::optional<std::size_t> argument_count{};
     std::size_t condition_depth = 0;
+    /// Where in the body to begin, after a branch in a macro.
+    std::size_t first_line = 0;
 };
 
 /// The lines of one pass: the main file, with whatever is included or expanded on the way.
@@ -31,6 +33,8 @@ public:
     /// The same, but false at the end of the file or the expansion that is being read.
     bool advance_within();
     [[nodiscard]] const SourceLine& line() const { return line_; }
+    /// The line that advance_within() would read from a file.
+    [[nodiscard]] std::optional<std::string_view> peek() const;
     /// Makes messages refer to an earlier line.
     void point_at(Place place) { line_.place = place; }
 

@@ -23,12 +23,13 @@ struct ElfMachine {
 };
 
 inline constexpr ElfMachine elf_machines[] = {
-    {"", EM_NONE, ELFCLASS32, ELFDATA2LSB},      {"pdp11", EM_PDP11, ELFCLASS32, ELFDATA2LSB},
     {"", EM_NONE, ELFCLASS32, ELFDATA2LSB},
-    {"i8086", 0x8086, ELFCLASS32, ELFDATA2LSB}, // EM_386 would mean 32-bit code
     {"pdp11", EM_PDP11, ELFCLASS32, ELFDATA2LSB},
     {"samson", 0x5A53, ELFCLASS32, ELFDATA2LSB}, // no number is assigned to it
-    {"x86-32", EM_386, ELFCLASS32, ELFDATA2LSB}, {"x86-64", EM_X86_64, ELFCLASS64, ELFDATA2LSB},
+    {"s360", EM_S390, ELFCLASS32, ELFDATA2MSB},
+    {"i8086", 0x8086, ELFCLASS32, ELFDATA2LSB}, // EM_386 would mean 32-bit code
+    {"x86-32", EM_386, ELFCLASS32, ELFDATA2LSB},
+    {"x86-64", EM_X86_64, ELFCLASS64, ELFDATA2LSB},
 };
 
 } // namespace callsim

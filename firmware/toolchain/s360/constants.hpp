@@ -1,0 +1,45 @@
+#pragma once
+
+#include "callsim/toolchain/s360/context.hpp"
+
+namespace callsim::s360::bal {
+
+/// The EBCDIC or ASCII codes of the text between quotes, in which '' and && stand for one each.
+Bytes character_codes(std::string_view text, std::size_t column, bool is_ascii = false);
+
+/// One operand of DC or DS, or a literal. It refers to the statement's text.
+class Constant {
+public:
+    Constant(Context& context, Scanner& scanner, bool needs_value);
+
+    [[nodiscard]] unsigned boundary() const;
+    /// The length attribute: that of the first value.
+    [[nodiscard]] std::int64_t length() const;
+
+    void emit() const;
+    void reserve() const;
+    /// For a literal, in which "*" stays the instruction's address.
+    [[nodiscard]] Bytes all_bytes() const;
+
+private:
+    [[nodiscard]] bool is_address() const;
+    [[nodiscard]] std::size_t implied_length() const;
+    [[nodiscard]] std::uint64_t size_of_one() const;
+    [[nodiscard]] Bytes encode(std::string_view text) const;
+    [[nodiscard]] Bytes encode_address(Scanner& scanner) const;
+    [[nodiscard]] Bytes encode_values() const;
+    [[nodiscard]] Bytes repeated(const Bytes& bytes) const;
+    void parse_type(Scanner& scanner);
+    void parse_values(Scanner& scanner);
+
+    Context& context_;
+    std::size_t column_;
+    std::uint64_t copies_ = 1;
+    char type_ = 0;
+    char subtype_ = 0;
+    std::optional<std::size_t> length_;
+    std::vector<std::string_view> values_;
+    Scanner addresses_; ///< at the first value of an address constant
+};
+
+} // namespace callsim::s360::bal

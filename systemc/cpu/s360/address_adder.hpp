@@ -1,0 +1,54 @@
+#pragma once
+
+#include "callsim/cpu/s360/isa/instructions.hpp"
+#include "callsim/sim/counter.hpp"
+#include "callsim/sim/probe.hpp"
+
+namespace callsim::s360 {
+
+/// Adds base and displacement in one step, and an index in a second.
+class AddressAdder : public sc_core::sc_module {
+public:
+    explicit AddressAdder(const sc_core::sc_module_name& name) : sc_module{name} {}
+
+    Word add_base(unsigned number, Word base, Word displacement) {
+        base_register_ = number;
+        base_ = base;
+        displacement_ = displacement;
+        index_ = 0;
+        ++addresses_;
+        return sum();
+    }
+
+    Word add_index(Word index) {
+        index_ = index;
+        ++indexed_;
+        return sum();
+    }
+
+    void show(Cycles now) {
+        base_register_probe_.set(now, base_register_);
+        base_probe_.set(now, base_);
+        index_probe_.set(now, index_);
+        displacement_probe_.set(now, displacement_);
+        sum_probe_.set(now, sum());
+    }
+
+private:
+    [[nodiscard]] Word sum() const { return (base_ + displacement_ + index_) & address_mask; }
+
+    unsigned base_register_ = 0;
+    Word base_ = 0;
+    Word index_ = 0;
+    Word displacement_ = 0;
+
+    Counter addresses_{"addresses"};
+    Counter indexed_{"indexed"};
+    Probe base_register_probe_{"base_register", 4};
+    Probe base_probe_{"base", 32};
+    Probe index_probe_{"index", 32};
+    Probe displacement_probe_{"displacement", 12};
+    Probe sum_probe_{"address", 24};
+};
+
+} // namespace callsim::s360

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "callsim/cpu/s360/sequencer.hpp"
+
+namespace callsim::s360 {
+
+/// A System/360 Model 50. It starts as OS/360 starts a program, but in the supervisor state.
+class Cpu : public Processor {
+public:
+    Cpu(const sc_core::sc_module_name& name, const Config& config);
+
+    [[nodiscard]] StorageInterface& storage() { return datapath_.storage; }
+    [[nodiscard]] const SystemArea& system_area() const { return datapath_.system_area; }
+
+    [[nodiscard]] std::span<const std::string_view> register_names() const override;
+    [[nodiscard]] std::uint64_t read_register(std::size_t index) const override;
+    /// Once the run has begun, the PSW's address stays: its instruction is being fetched.
+    void write_register(std::size_t index, std::uint64_t value) override;
+    void start_at(Address entry) override;
+
+    [[nodiscard]] Address current_instruction() const override {
+        return datapath_.instruction_address;
+    }
+    [[nodiscard]] std::string disassemble(Address address) override;
+    [[nodiscard]] std::uint64_t instructions() const override { return sequencer_.instructions(); }
+    [[nodiscard]] std::span<const std::string_view> cause_names() const override {
+        return s360::cause_names;
+    }
+
+private:
+    SC_HAS_PROCESS(Cpu);
+
+    void run();
+
+    Datapath datapath_;
+    Sequencer sequencer_;
+    bool has_begun_ = false;
+};
+
+} // namespace callsim::s360

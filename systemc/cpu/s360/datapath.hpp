@@ -1,0 +1,180 @@
+#pragma once
+
+#include "callsim/cpu/s360/address_adder.hpp"
+#include "callsim/cpu/s360/alu.hpp"
+#include "callsim/cpu/s360/free_storage.hpp"
+#include "callsim/cpu/s360/interruption.hpp"
+#include "callsim/cpu/s360/linkage.hpp"
+#include "callsim/cpu/s360/registers.hpp"
+#include "callsim/cpu/s360/storage_interface.hpp"
+
+namespace callsim::s360 {
+
+/// Where the built-in supervisor's console is: beyond what a program can address.
+inline constexpr Word console_address = address_mask + 1;
+
+/// What the supervisor keeps at the top of storage.
+struct SystemArea {
+    static constexpr Word size = 128;
+
+    Word start;
+
+    [[nodiscard]] Word save_area() const { return start; }
+    [[nodiscard]] Word parameter_list() const { return start + 80; }
+    [[nodiscard]] Word empty_parameter() const { return start + 84; }
+    /// A branch to here ends the run.
+    [[nodiscard]] Word exit() const { return start + 88; }
+};
+
+struct Config {
+    RunAhead::Config clock;
+    SystemArea system_area;
+};
+
+/// The instruction register, with the addresses that have been formed from it.
+struct Instruction {
+    std::array<Half, 3> halves{};
+    Word address = 0; ///< of the storage operand, or of the first of two
+    Word source = 0;  ///< of the second of two
+
+    [[nodiscard]] unsigned opcode() const { return halves[0] >> 8; }
+    /// The immediate operand, or the length less one.
+    [[nodiscard]] unsigned byte() const { return halves[0] & 0xFF; }
+    [[nodiscard]] unsigned r1() const { return halves[0] >> 4 & 15; }
+    /// Also X2, R3 and L2.
+    [[nodiscard]] unsigned r2() const { return halves[0] & 15; }
+    /// An address of only an index is based on that register.
+    [[nodiscard]] unsigned base_or_index() const {
+        return halves[1] >> 12 != 0 ? halves[1] >> 12 : r2();
+    }
+};
+
+/// The units, and the micro-steps that routines are written in. A routine acts on the units and
+/// then calls step(), which ends that cycle. The accesses are whole steps.
+class Datapath {
+public:
+    GeneralRegisters gpr{"registers"};
+    StatusWord psw{"psw"};
+    AddressAdder adder{"adder"};
+    Alu alu{"alu"};
+    Mover mover{"mover"};
+    StorageInterface storage;
+    std::vector<Byte> storage_keys; ///< one for each 2,048 bytes
+
+    Instruction instruction;
+    Word instruction_address = 0;
+    /// The halfword left over from the last fetch is not the next instruction's.
+    bool must_refetch = true;
+    /// The routine's last step cannot overlap the choice of a fetch address in mid-word.
+    bool ends_late = false;
+    /// The register that L, LR or LA has set.
+    std::optional<unsigned> loaded_register;
+
+    Linkage linkage;
+    SystemArea system_area;
+    FreeStorage free_storage;
+    Word entry = 0;
+    std::optional<Stop> stop;
+
+    Datapath(Processor& cpu, Timeline& timeline, const Config& config);
+
+    [[nodiscard]] Cycles now() const { return timeline_.now(); }
+    void observe(std::function<void(const char*)> observer) { observer_ = std::move(observer); }
+
+    void step(const char* what) {
+        if (observer_) [[unlikely]] {
+            observer_(what);
+        }
+        ++micro_steps_;
+        timeline_.spend(1, cause_);
+    }
+    void steps(unsigned count, const char* what) {
+        for (; count != 0; --count) {
+            step(what);
+        }
+    }
+
+    /// False if there is no storage there, which matters only if the word comes to be used.
+    bool start_fetch(Word address) {
+        storage.await_free(cause_);
+        const bool is_there = storage.read(word_address(address), Transfer::Kind::fetch);
+        step("fetch an instruction word");
+        return is_there;
+    }
+    /// Starts to read the word that holds an address.
+    void start_read(Word address, const char* what = "start a read");
+    /// Waits for the word, without a step.
+    Word data() {
+        storage.await_data(cause_);
+        return storage.data();
+    }
+    /// Two steps, between which may come another that the access hides.
+    void write(const Mover::Pending& bytes, const char* meanwhile = nullptr);
+    /// Two or three steps, like write(). The word is left in R.
+    Word read(Word address, const char* meanwhile = nullptr);
+    /// The same, into the mover's source word.
+    void read_source(Word address, const char* meanwhile = nullptr);
+    void store_result(const char* meanwhile = nullptr) { write(mover.take_pending(), meanwhile); }
+    /// Reads a byte's word and sets the byte to ones, in one storage cycle.
+    Byte test_and_set(Word address);
+
+    void jump(Word target) {
+        psw.address = target & address_mask;
+        must_refetch = true;
+    }
+
+    static void require_boundary(Word address, unsigned size) {
+        if (address % size != 0) [[unlikely]] {
+            raise_boundary(address, size);
+        }
+    }
+    /// R1, which must be even.
+    [[nodiscard]] unsigned pair() const {
+        if (instruction.r1() % 2 != 0) [[unlikely]] {
+            raise_odd_register(instruction.r1());
+        }
+        return instruction.r1();
+    }
+    /// Sets condition code 3, and interrupts if the program mask allows.
+    void overflow(unsigned step_count, Exception exception = Exception::fixed_point_overflow);
+
+    /// Charges the cycles from here on.
+    void charge(Cause cause) {
+        cause_ = cause;
+        charged_from_ = now() - storage.waited();
+    }
+    /// The cycles since charge(), without waits.
+    [[nodiscard]] Cycles charged() const { return now() - storage.waited() - charged_from_; }
+    /// Moves those cycles, and the rest of the instruction's, to another cause.
+    void recharge(Cause cause) {
+        timeline_.recharge(charged(), cause_, cause);
+        cause_ = cause;
+    }
+    /// The use of a register has shown what its load was for.
+    void claim_load(unsigned number, Cause cause) {
+        if (const Cycles cycles = std::exchange(gpr.origins[number].load_cycles, 0); cycles != 0) {
+            timeline_.recharge(cycles, Cause::execute, cause);
+            base_loads_ += cause == Cause::base_load ? 1 : 0;
+        }
+    }
+    /// For BALR R1,0, which is one by itself.
+    void count_as_base_load() {
+        recharge(Cause::base_load);
+        ++base_loads_;
+    }
+    void await_free() { storage.await_free(cause_); }
+
+private:
+    void prepare_store(Word address);
+
+    Timeline& timeline_;
+    std::function<void(const char*)> observer_;
+    Cause cause_ = Cause::execute;
+    Cycles charged_from_ = 0;
+    Counter micro_steps_{"micro_step_count"};
+    Counter base_loads_{"base_loads"};
+};
+
+inline constexpr Word key_block_bytes = 2048;
+
+} // namespace callsim::s360

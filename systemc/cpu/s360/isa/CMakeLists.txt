@@ -1,0 +1,1 @@
+callsim_library(cpu/s360/isa SOURCES disassembler.cpp PRIVATE_USES fmt::fmt)

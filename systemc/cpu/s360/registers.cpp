@@ -1,0 +1,39 @@
+#include "callsim/cpu/s360/registers.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <span>
+
+namespace callsim::s360 {
+
+GeneralRegisters::GeneralRegisters(const sc_core::sc_module_name& name) : sc_module{name} {
+    for (unsigned number = 0; number < count; ++number) {
+        probes_.emplace_back(fmt::format("r{}", number).c_str(), 32);
+    }
+}
+
+void GeneralRegisters::show(Cycles now) {
+    for (; unshown_ != 0; unshown_ &= unshown_ - 1) {
+        const int number = std::countr_zero(unshown_);
+        probes_[number].set(now, values_[number]);
+    }
+}
+
+std::string GeneralRegisters::dump() const {
+    std::string text;
+    for (unsigned first = 0; first < count; first += 4) {
+        text += fmt::format("{}{:<8}{:08X}", first == 0 ? "" : "\n",
+                            fmt::format("r{}-r{}", first, first + 3),
+                            fmt::join(std::span{values_}.subspan(first, 4), " "));
+    }
+    return text;
+}
+
+void StatusWord::show(Cycles now) {
+    value_probe_.set(now, value());
+    address_probe_.set(now, address);
+    condition_probe_.set(now, condition);
+}
+
+} // namespace callsim::s360

@@ -1,0 +1,119 @@
+// XREAD, XPRNT, XDECI, XDECO and XDUMP, as Penn State's ASSIST defined them.
+
+#include "callsim/cpu/s360/byte_stream.hpp"
+#include "callsim/cpu/s360/control_store.hpp"
+#include "callsim/cpu/s360/isa/ebcdic.hpp"
+#include "callsim/cpu/s360/supervisor.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::s360 {
+namespace {
+
+void store_text(Datapath& d, Word address, std::string_view latin1) {
+    d.mover.clear();
+    for (Word offset = 0; offset < latin1.size(); ++offset) {
+        make_byte(d, address + offset, ebcdic_of_latin1[static_cast<Byte>(latin1[offset])],
+                  offset + 1 == latin1.size());
+    }
+}
+
+void decimal_output(Datapath& d) {
+    store_text(d, d.instruction.address,
+               fmt::format("{:12}", static_cast<std::int32_t>(d.gpr[d.instruction.r1()])));
+}
+
+void decimal_input(Datapath& d) {
+    constexpr unsigned most_digits = 9;
+    d.mover.clear();
+    Word address = d.instruction.address;
+    Byte code = latin1_of_ebcdic[take_byte(d, address)];
+    const auto advance = [&] { code = latin1_of_ebcdic[take_byte(d, ++address)]; };
+    while (code == ' ') {
+        advance();
+    }
+    const bool is_minus_sign = code == '-';
+    if (code == '+' || code == '-') {
+        advance();
+    }
+    Word value = 0;
+    unsigned digits = 0;
+    for (; code >= '0' && code <= '9'; advance(), ++digits) {
+        value = value * 10 + (code - '0');
+    }
+    d.psw.condition = 3;
+    if (digits != 0 && digits <= most_digits) {
+        d.gpr.write(d.instruction.r1(), is_minus_sign ? 0 - value : value);
+        d.psw.condition = sign_condition(d.gpr[d.instruction.r1()]);
+    }
+    d.step("R1 = the number; set CC");
+    d.gpr.write(1, address & address_mask);
+    d.step("r1 = where the scan stopped");
+}
+
+void read_record(Datapath& d, Word length) {
+    std::int32_t key = read_console(d);
+    d.psw.condition = key < 0 ? 1 : 0;
+    if (key < 0) {
+        return;
+    }
+    std::string line;
+    for (std::int32_t last = 0; key >= 0 && key != '\n'; last = key, key = read_console(d)) {
+        if (line.size() > length || key == '\r') {
+            continue;
+        }
+        if ((last == 0xC2 || last == 0xC3) && (key & 0xC0) == 0x80) { // UTF-8 for Latin-1
+            line.back() = static_cast<char>(last << 6 | (key & 0x3F));
+        } else {
+            line += key == '\t' ? ' ' : static_cast<char>(key);
+        }
+    }
+    line.resize(length, ' ');
+    store_text(d, d.instruction.address, line);
+}
+
+void dump_storage(Datapath& d, Word length) {
+    constexpr Word row_bytes = 32;
+    const Word start = d.instruction.address;
+    for (Word row = start / row_bytes * row_bytes; row < start + length; row += row_bytes) {
+        std::string words;
+        std::string text;
+        for (Word address = row; address < row + row_bytes; address += 4) {
+            const Word word = d.read(address);
+            words += fmt::format(" {:08X}", word);
+            for (Word byte = 0; byte < 4; ++byte) {
+                const Byte code = latin1_of_ebcdic[byte_of(word, byte)];
+                text += code < ' ' || code > '~' ? '.' : static_cast<char>(code);
+            }
+        }
+        print_text(d, fmt::format("{:06X} {}  *{}*\n", row, words, text));
+    }
+}
+
+void transfer_record(Datapath& d) {
+    const Word length = d.instruction.source;
+    if (d.instruction.r1() == xread.function) {
+        read_record(d, length);
+    } else if (d.instruction.r1() == xprnt.function) {
+        print_record(d, d.instruction.address, length);
+    } else if (d.instruction.r1() == xdump.function) {
+        dump_storage(d, length);
+    } else {
+        raise_operation(record_opcode);
+    }
+}
+
+void dump_registers(Datapath& d) {
+    print_text(d, fmt::format("XDUMP at {:06X}\n{}\n", d.instruction_address, d.gpr.dump()));
+}
+
+} // namespace
+
+void add_teaching_routines(ControlStore& store) {
+    store.add("XDECO", decimal_output, Cause::supervisor);
+    store.add("XDECI", decimal_input, Cause::supervisor);
+    store.add(record_opcode, transfer_record, Cause::supervisor);
+    store.add(dump_registers_opcode, dump_registers, Cause::supervisor);
+}
+
+} // namespace callsim::s360

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "callsim/cpu/s360/control_store.hpp"
+
+namespace callsim::s360 {
+
+/// Takes each instruction from the words that were fetched, forms its addresses, runs its routine,
+/// and starts the next fetch as its last step. It also does EX and program interruptions.
+class Sequencer : public sc_core::sc_module {
+public:
+    Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath);
+
+    /// Runs in the processor's thread until the guest stops or faults.
+    Stop run();
+
+    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+
+private:
+    void run_instruction();
+    void take_instruction();
+    void begin_decoding(Half first);
+    void refetch();
+    Word take_fetched_word();
+    void fetch(Word address);
+    void end_instruction();
+    void interrupt(const ProgramCheck& check);
+
+    /// `subject` is where the instruction lies, if EX runs it.
+    void dispatch(std::optional<Word> subject);
+    Word form_address(Half half, bool is_indexed, bool is_address);
+    void take_third_halfword(std::optional<Word> subject);
+    void execute_subject();
+
+    void begin(std::string text);
+    void show_step(const char* what);
+
+    Processor& cpu_;
+    Datapath& d_;
+    ControlStore store_;
+    std::uint64_t instructions_ = 0;
+
+    Word fetch_address_ = 0;
+    bool is_fetched_ = false;
+    Half buffer_ = 0; ///< the right half of the last word taken
+
+    bool is_observed_ = false;
+    std::string text_;
+    unsigned steps_ = 0;
+    Counter refetches_{"refetches"};
+    Counter program_interruptions_{"program_interruptions"};
+    Probe instruction_probe_{"instruction", Probe::text};
+    Probe micro_step_probe_{"micro_step", Probe::text};
+};
+
+} // namespace callsim::s360
