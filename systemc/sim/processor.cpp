@@ -6,7 +6,9 @@ Processor::Processor(const sc_core::sc_module_name& name, const RunAhead::Config
     : sc_module{name}, timeline_{clock} {}
 
 Timeline::Account Processor::account() const {
-    return stop_ ? final_account_ : timeline_.account_at(timebase().now());
+    // A listener asks from the processor's own thread, which may be ahead of the kernel.
+    return stop_ ? final_account_
+                 : timeline_.account_at(std::max(timebase().now(), timeline_.now()));
 }
 
 void Processor::end_run(Stop stop, const Timeline::Account& account) {

@@ -104,6 +104,15 @@ private:
         add_path(app, "--bus-trace", files.bus_trace, "Write a CSV row for each transfer");
         add_path(app, "--micro-trace", files.micro_trace, "Write a line for each micro-step");
         add_path(app, "--call-trace", files.call_trace, "Write a line for each call and return");
+        add_path(app, "--chrome-trace", files.chrome_trace,
+                 "Write the calls as JSON for Perfetto or speedscope");
+        app.add_flag("--profile", options.prints_profile, "Print each procedure's cycles");
+        app.add_option("--stack-at", options.stack.moments,
+                       "Print the live frames at a cycle, or on a procedure's first or Nth entry")
+            ->type_name("CYCLE|PROCEDURE[:N]")
+            ->allow_extra_args(false);
+        add_number(app, "--stack-frames", options.stack.frames,
+                   "How many to print, also after a fault; by default 6");
     }
 
     void add_build() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/run/recordings.hpp"
+#include "callsim/run/stack_watch.hpp"
 
 // A command returns its exit status, and throws InputError or SettingError for bad input.
 namespace callsim::cli {
@@ -10,6 +11,8 @@ int run_command_line(int argc, char** argv);
 struct RunOptions {
     ProgramRequest program;
     RecordingRequest recordings;
+    StackRequest stack;
+    bool prints_profile = false;
     Cycles max_cycles = never;
 };
 int run(const RunOptions& options);

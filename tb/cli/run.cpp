@@ -1,6 +1,7 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/host_terminal.hpp"
 #include "callsim/cli/signals.hpp"
+#include "callsim/run/profile_table.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -62,12 +63,19 @@ int run(const RunOptions& options) {
     Simulation simulation{program, terminal};
     catch_interrupts();
     Recordings recordings{simulation, options.recordings};
+    StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
+                         std::fflush(stdout);
+                         fmt::print(stderr, "{}{}", terminal.is_mid_line() ? "\n" : "", text);
+                     }};
+    if (options.prints_profile) {
+        simulation.profile_causes();
+    }
     for (const std::string& warning : program.warnings) {
         fmt::print(stderr, "{}\n", warning);
     }
 
     Progress progress;
-    const Stop stop = simulation.run(options.max_cycles, [&](Cycles now) {
+    const Stop stop = stack.run(options.max_cycles, [&](Cycles now) {
         progress.update(now, terminal);
         flush_standard_output();
         recordings.keep_up(now);
@@ -81,6 +89,8 @@ int run(const RunOptions& options) {
         fmt::print(stderr, "\n");
     }
     print_summary(simulation, stop);
+    fmt::print(stderr, "{}{}", stack.last_words(stop),
+               options.prints_profile ? profile_table(simulation) : "");
     if (stop.reason == Stop::Reason::mismatch) {
         fmt::print(stderr, "replay: {}\n",
                    replay_command(program_invocation_name, options.program,

@@ -32,14 +32,14 @@ void CallStack::listen(std::function<void(const Change&)> listener) {
     listeners_.push_back(std::move(listener));
 }
 
-void CallStack::apply(const ControlEvent& event) {
+void CallStack::apply(const ControlEvent& event, Address site) {
     procedures_[running()].own_cycles += event.cycle - now_;
     stack_->elapsed += event.cycle - now_;
     now_ = event.cycle;
 
     switch (event.kind) {
     case ControlEvent::Kind::call:
-        return call(event);
+        return call(event, site);
     case ControlEvent::Kind::ret:
     case ControlEvent::Kind::unwind:
         return pop_above(event.level);
@@ -47,28 +47,29 @@ void CallStack::apply(const ControlEvent& event) {
         pop_above(event.level);
         if (const Frame top = stack_->frames.back(); depth() > 0 && top.level == event.level) {
             pop();
-            return push({top.level, top.partner, top.procedure});
+            return push({top.level, top.partner, top.procedure, site});
         }
-        return call(event);
+        return call(event, site);
     case ControlEvent::Kind::context_switch:
         return switch_to(event);
     }
 }
 
-void CallStack::call(const ControlEvent& event) {
+void CallStack::call(const ControlEvent& event, Address site) {
     // A frame at this level or above was left by a jump. This also bounds the shadow stack.
     pop_above(event.level == 0 ? 0 : event.level - 1);
     const Index callee = procedure_at(event.target);
     ++procedures_[callee].calls;
     procedures_[callee].need = event.need;
-    push({static_cast<std::uint32_t>(std::max<std::uint64_t>(event.level, 1)), callee, running()});
+    push({static_cast<std::uint32_t>(std::max<std::uint64_t>(event.level, 1)), callee, running(),
+          site});
 }
 
 bool CallStack::Frame::absorb(const Frame& above) {
     constexpr std::uint32_t most = std::numeric_limits<std::uint16_t>::max();
     const std::uint32_t rise = above.level - level;
-    if (above.procedure != procedure || above.partner != partner || repeats == most ||
-        (repeats == 0 ? rise > most : rise != step)) {
+    if (above.procedure != procedure || above.partner != partner || above.site != site ||
+        repeats == most || (repeats == 0 ? rise > most : rise != step)) {
         return false;
     }
     level = above.level;
@@ -143,6 +144,17 @@ void CallStack::announce_all(const Frame& frame, bool is_entry) const {
     for (unsigned count = 0; count <= frame.repeats; ++count) {
         announce(frame.procedure, is_entry);
     }
+}
+
+std::vector<CallStack::LiveFrame> CallStack::frames(std::size_t most) const {
+    std::vector<LiveFrame> live;
+    for (auto run = stack_->frames.rbegin(); run != stack_->frames.rend() && live.size() < most;
+         ++run) {
+        for (unsigned count = 0; count <= run->repeats && live.size() < most; ++count) {
+            live.push_back({run->procedure, run->level - count * run->step, run->site});
+        }
+    }
+    return live;
 }
 
 std::vector<Procedure> CallStack::profile(Cycles end) const {

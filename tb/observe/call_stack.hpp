@@ -30,9 +30,16 @@ public:
         bool is_entry;
     };
 
+    struct LiveFrame {
+        Index procedure;
+        std::uint32_t level; ///< of the event that made it
+        Address site;        ///< of the instruction that made it; 0 for the outermost
+    };
+
     CallStack(const Image& image, Radix radix, Address entry);
 
-    void apply(const ControlEvent& event);
+    /// The site is the address of the instruction that passed control.
+    void apply(const ControlEvent& event, Address site = 0);
 
     /// Listeners hear of the frames that are there already.
     void listen(std::function<void(const Change&)> listener);
@@ -40,6 +47,9 @@ public:
     [[nodiscard]] Index running() const { return stack_->frames.back().procedure; }
     [[nodiscard]] std::size_t depth() const { return stack_->size - 1; }
     [[nodiscard]] const Procedure& procedure(Index index) const { return procedures_[index]; }
+
+    /// The innermost frames of the running stack, from the top.
+    [[nodiscard]] std::vector<LiveFrame> frames(std::size_t most) const;
 
     /// Every procedure that ran, in order of first call, with its cycles up to an end.
     [[nodiscard]] std::vector<Procedure> profile(Cycles end) const;
@@ -50,6 +60,7 @@ private:
         std::uint32_t level;
         Index procedure;
         Index partner; ///< whom a coroutine swap resumes
+        Address site = 0;
         std::uint16_t repeats = 0;
         std::uint16_t step = 0; ///< between their levels
 
@@ -68,7 +79,7 @@ private:
     };
 
     Index procedure_at(Address address);
-    void call(const ControlEvent& event);
+    void call(const ControlEvent& event, Address site);
     void push(Frame frame);
     void pop();
     void pop_above(std::uint64_t level);

@@ -4,5 +4,6 @@ callsim_embed(callsim_embedded_firmware ${PROJECT_SOURCE_DIR}/firmware programs/
 callsim_library(run
   SOURCES configuration.cpp examples.cpp program.cpp recordings.cpp shell.cpp simulation.cpp statistics.cpp
           toml_file.cpp
-  USES callsim::observe nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+          procedure_names.cpp profile_table.cpp stack_watch.cpp
+  USES callsim::observe_stack nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
   PRIVATE_USES callsim::loaders callsim_embedded_firmware)

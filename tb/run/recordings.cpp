@@ -2,37 +2,12 @@
 
 #include "callsim/observe/save_file.hpp"
 #include "callsim/observe/traces.hpp"
+#include "callsim/run/procedure_names.hpp"
 #include "callsim/run/statistics.hpp"
-#include "callsim/sim/spelling.hpp"
-#include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim {
-namespace {
-
-/// A procedure's address, from its label or from a number.
-Address address_of(const Program& program, const std::string& procedure) {
-    if (const auto address = parse_number(procedure)) {
-        return *address;
-    }
-    std::vector<std::string> labels;
-    for (const Image::Symbol& symbol : program.image.symbols) {
-        if (symbol.is_label && strcasecmp(symbol.name.c_str(), procedure.c_str()) == 0) {
-            return symbol.value;
-        }
-        if (symbol.is_label) {
-            labels.push_back(symbol.name);
-        }
-    }
-    throw InputError{
-        fmt::format("{}: error: there is no procedure \"{}\"; {}", program.name, procedure,
-                    labels.empty() ? "the image has no symbols, so give its address"
-                                   : "did you mean \"" + closest_name(procedure, labels) + "\"?")};
-}
-
-} // namespace
 
 Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     : simulation_{simulation}, outputs_{simulation.program().inputs} {
@@ -40,6 +15,7 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     const Radix radix = simulation.program().machine->radix;
     if (!request.statistics.empty()) {
         statistics_ = &outputs_.open(request.statistics);
+        simulation.profile_causes();
     }
     if (!request.trace.empty()) {
         trace_instructions(outputs_.open(request.trace), cpu, radix);
@@ -52,6 +28,10 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     }
     if (!request.call_trace.empty()) {
         call_trace_.emplace(outputs_.open(request.call_trace), cpu, simulation.calls());
+    }
+    if (!request.chrome_trace.empty()) {
+        chrome_trace_.emplace(outputs_.open(request.chrome_trace), simulation.calls(),
+                              simulation.program().name);
     }
     if (!request.wave.empty()) {
         record_waves(request);
@@ -110,6 +90,9 @@ void Recordings::finish(const Stop& stop) {
     }
     if (call_trace_) {
         call_trace_->finish();
+    }
+    if (chrome_trace_) {
+        chrome_trace_->finish(simulation_.processor().cycles());
     }
     outputs_.commit();
 }

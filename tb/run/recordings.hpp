@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/observe/call_trace.hpp"
+#include "callsim/observe/chrome_trace.hpp"
 #include "callsim/observe/wave_recorder.hpp"
 #include "callsim/run/simulation.hpp"
 
@@ -16,6 +17,7 @@ struct RecordingRequest {
     std::filesystem::path bus_trace{};
     std::filesystem::path micro_trace{};
     std::filesystem::path call_trace{};
+    std::filesystem::path chrome_trace{};
 };
 
 /// Opens a run's files before it starts, so that a bad one is refused at once, and puts them all
@@ -40,6 +42,7 @@ private:
     OutputFile* statistics_ = nullptr;
     std::optional<WaveRecorder> waves_;
     std::optional<CallTrace> call_trace_;
+    std::optional<ChromeTrace> chrome_trace_;
     std::filesystem::path save_file_;
 };
 

@@ -27,7 +27,15 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
     load_image();
     board_->prepare_for(program.image);
     processor().start_at(program.entry());
-    processor().control.listen([this](const ControlEvent& event) { calls_.apply(event); });
+    processor().control.listen([this, &cpu = processor()](const ControlEvent& event) {
+        calls_.apply(event, cpu.current_instruction());
+    });
+}
+
+void Simulation::profile_causes() {
+    if (!causes_) {
+        causes_.emplace(processor(), calls_);
+    }
 }
 
 void Simulation::load_image() {

@@ -2,7 +2,7 @@
 
 #include "callsim/boards/board.hpp"
 #include "callsim/devices/terminal.hpp"
-#include "callsim/observe/call_stack.hpp"
+#include "callsim/observe/cause_profile.hpp"
 #include "callsim/run/program.hpp"
 #include "callsim/sim/kernel.hpp"
 
@@ -20,6 +20,10 @@ public:
     /// Runs until the guest ends the run or a cycle is reached. Another call resumes.
     Stop run(Cycles limit = never, const Heartbeat& heartbeat = {});
 
+    /// Call before the run to have each procedure's causes kept, at a small cost in speed.
+    void profile_causes();
+    [[nodiscard]] const std::optional<CauseProfile>& causes() const { return causes_; }
+
     [[nodiscard]] const Program& program() const { return program_; }
     [[nodiscard]] Board& board() const { return *board_; }
     [[nodiscard]] Processor& processor() const { return board_->processor(); }
@@ -35,6 +39,7 @@ private:
     Kernel kernel_;
     std::unique_ptr<Board> board_;
     CallStack calls_;
+    std::optional<CauseProfile> causes_;
     double host_seconds_ = 0;
 };
 

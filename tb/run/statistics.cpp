@@ -54,6 +54,13 @@ Json procedures_of(const Simulation& simulation) {
                               {"own_cycles", procedure.own_cycles},
                               {"total_cycles", procedure.total_cycles}});
     }
+    if (simulation.causes()) {
+        auto procedure = procedures.begin();
+        for (const Timeline::Account& account : simulation.causes()->accounts()) {
+            (*procedure++)["causes"] = by_name(simulation.processor().cause_names(),
+                                               [&](auto index) { return account[index]; });
+        }
+    }
     return procedures;
 }
 

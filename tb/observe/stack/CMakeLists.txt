@@ -1,0 +1,5 @@
+callsim_library(observe/stack
+  SOURCES code_path.cpp frame_map.cpp pushdown.cpp stack_reader.cpp stack_view.cpp
+          pdp11.cpp
+          samson.cpp
+  USES callsim::observe)

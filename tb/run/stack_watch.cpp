@@ -1,0 +1,101 @@
+#include "callsim/run/stack_watch.hpp"
+
+#include "callsim/run/procedure_names.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim {
+
+StackWatch::StackWatch(Simulation& simulation, const StackRequest& request, Printer print)
+    : simulation_{simulation}, reader_{*simulation.program().machine, simulation.board(),
+                                       simulation.program().image, simulation.calls()},
+      frames_{request.frames}, print_{std::move(print)} {
+    constexpr std::size_t most_frames = 10'000;
+    if (frames_ > most_frames) {
+        throw InputError{fmt::format("callsim: error: --stack-frames is at most {}", most_frames)};
+    }
+    for (const std::string& moment : request.moments) {
+        add_moment(moment);
+    }
+    if (!entries_.empty()) {
+        simulation.processor().control.listen(
+            [this](const ControlEvent& event) { note_entry(event); });
+    }
+}
+
+void StackWatch::add_moment(const std::string& moment) {
+    if (const auto cycle = parse_number(moment)) {
+        cycles_.insert(*cycle);
+        return;
+    }
+    const std::size_t colon = moment.rfind(':');
+    const std::string name = moment.substr(0, colon);
+    const std::uint64_t count =
+        colon == std::string::npos ? 1 : parse_number(moment.substr(colon + 1)).value_or(0);
+    if (count == 0) {
+        throw InputError{fmt::format(
+            "callsim: error: --stack-at {}: after the colon comes which entry, counted from 1",
+            quote(moment))};
+    }
+    const Address address = address_of(simulation_.program(), name);
+    if (address == simulation_.program().entry() && count == 1) {
+        cycles_.insert(0);
+    } else {
+        entries_.push_back(
+            {name, address, count, address == simulation_.program().entry() ? 1U : 0U});
+    }
+}
+
+void StackWatch::note_entry(const ControlEvent& event) {
+    using Kind = ControlEvent::Kind;
+    if (event.kind != Kind::call && event.kind != Kind::swap && !event.is_new) {
+        return;
+    }
+    for (Entry& entry : entries_) {
+        if (entry.address == event.target && ++entry.seen == entry.wanted) {
+            print_(view(
+                fmt::format("at cycle {}, on entry {} to {}", event.cycle, entry.seen, entry.name),
+                event.target));
+        }
+    }
+}
+
+Stop StackWatch::run(Cycles limit, const Simulation::Heartbeat& heartbeat) {
+    while (!cycles_.empty() && *cycles_.begin() <= limit) {
+        const Cycles cycle = *cycles_.begin();
+        Stop stop = simulation_.run(cycle, heartbeat);
+        if (simulation_.processor().cycles() >= cycle) {
+            cycles_.erase(cycle);
+            print_(view(fmt::format("at cycle {}", cycle),
+                        cycle == 0 ? simulation_.program().entry() : stop.pc));
+        }
+        if (stop.reason != Stop::Reason::limit || cycles_.contains(cycle)) {
+            return stop;
+        }
+    }
+    return simulation_.run(limit, heartbeat);
+}
+
+std::string StackWatch::view(const std::string& when, Address pc) const {
+    return fmt::format("the stack {}, from its top:\n{}", when,
+                       to_text(reader_.read(pc, frames_), simulation_.program().machine->radix));
+}
+
+std::string StackWatch::last_words(const Stop& stop) const {
+    std::string text;
+    for (const Cycles cycle : cycles_) {
+        text += fmt::format("no stack at cycle {}: the run had ended\n", cycle);
+    }
+    for (const Entry& entry : entries_) {
+        if (entry.seen < entry.wanted) {
+            text += fmt::format("no stack on entry {} to {}: its entries were {}\n", entry.wanted,
+                                entry.name, entry.seen);
+        }
+    }
+    const bool shows_fault = stop.reason == Stop::Reason::fault && frames_ != 0;
+    return shows_fault ? text + view("at the fault", stop.pc) : text;
+}
+
+} // namespace callsim
