@@ -10,6 +10,8 @@ enum Dl11Register : unsigned {
     transmitter_buffer
 };
 
+/// As when a modem hangs up: it tells a guest that polls that no more input will come.
+constexpr std::uint16_t data_set_bit = 0100000;
 constexpr std::uint16_t ready_bit = 0200;
 constexpr std::uint16_t interrupt_enable_bit = 0100;
 
@@ -48,7 +50,7 @@ std::uint16_t Dl11::read_register(unsigned index, Cycles now) {
     switch (index) {
     case receiver_status:
         expect_key(now);
-        return receiver_.bits();
+        return receiver_.bits() | (has_input_ended_ && !receiver_.enabled ? data_set_bit : 0);
     case receiver_buffer:
         polls_for_keys_ = receiver_.ready ? !receiver_.enabled : polls_for_keys_;
         receiver_.update(false, receiver_.enabled, now);
@@ -91,6 +93,7 @@ void Dl11::receive() {
     }
     is_key_held_ = false;
     const Terminal::Key key = terminal_.read();
+    has_input_ended_ = key.state == Terminal::Key::State::ended;
     if (key.state == Terminal::Key::State::not_yet) {
         timebase().schedule(key_due_, now + pace_.input);
     } else if (key.state == Terminal::Key::State::typed) {

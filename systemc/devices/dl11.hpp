@@ -55,6 +55,7 @@ private:
     unsigned char received_ = 0;
     bool is_key_expected_ = false;
     bool polls_for_keys_ = false;
+    bool has_input_ended_ = false;
     bool is_key_held_ = false;
     sc_core::sc_event key_due_{"key_due"};
     sc_core::sc_event character_sent_{"character_sent"};

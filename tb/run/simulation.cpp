@@ -10,6 +10,17 @@
 namespace callsim {
 namespace {
 
+/// Compiled code stops at an instruction of its own for each check that can fail.
+Stop explained(Stop stop, const Image& image) {
+    for (const Image::Note& note : image.notes) {
+        if (note.kind == "failure" && stop.pc - note.address < note.size &&
+            stop.reason != Stop::Reason::mismatch) {
+            return {Stop::Reason::fault, stop.pc, note.text};
+        }
+    }
+    return stop;
+}
+
 std::unique_ptr<Board> board_for(const Program& program, Terminal& terminal) {
     try {
         return program.machine->make_board(program.settings, terminal);
@@ -88,7 +99,7 @@ Stop Simulation::run_slices(Cycles limit, const Heartbeat& heartbeat) {
             run_kernel_until(timebase.at(std::min(last, now + longest_run_ahead)));
         }
     }
-    return *cpu.stop();
+    return explained(*cpu.stop(), program_.image);
 }
 
 } // namespace callsim

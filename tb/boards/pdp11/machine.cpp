@@ -1,10 +1,26 @@
 #include "callsim/boards/pdp11/machine.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/boards/pdp11/board.hpp"
 #include "callsim/cpu/pdp11/microcode_text.hpp"
+#include "callsim/toolchain/pascal/pdp11/back_end.hpp"
 #include "callsim/toolchain/pdp11/assembler.hpp"
 
 namespace callsim::pdp11 {
+namespace {
+
+Translation translate(const std::filesystem::path& path, const Settings& settings,
+                      const FileReader& read) {
+    if (extension_of(path) != ".pas") {
+        return assemble(path, read);
+    }
+    constexpr Address io_page = 0160000;
+    const Address top =
+        std::min(settings.get(NumberSetting{"memory.size", 0, 0, 0, "", ""}), io_page);
+    return pascal::compile(path, pascal::pdp11::back_end(compiler_options(settings), top), read);
+}
+
+} // namespace
 
 Machine machine() {
     return {
@@ -13,7 +29,7 @@ Machine machine() {
         .accuracy = "every bus cycle on the same clock as a model derived from the die",
         .radix = {true, 6},
         .default_entry = 01000,
-        .source_extensions = {".mac"},
+        .source_extensions = {".mac", ".pas"},
         .benchmark = "programs/pdp11/benchmark.mac",
         .benchmark_variants = {"", "sim.run_ahead=false"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_address",
@@ -21,9 +37,11 @@ Machine machine() {
                        "cpu.registers.r5", "cpu.registers.r0", "cpu.registers.psw",
                        "cpu.alu.result", "cpu.bus.sync", "cpu.bus.kind", "cpu.bus.address",
                        "cpu.bus.data_in", "cpu.bus.data_out"},
-        .settings = Vm1Board::settings,
-        .translate = [](const std::filesystem::path& path, const Settings&,
-                        const FileReader& read) { return assemble(path, read); },
+        .settings =
+            [] {
+                return with_compiler_settings(Vm1Board::settings(), pascal::pdp11::conventions());
+            },
+        .translate = translate,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<Vm1Board>("pdp11", settings, terminal);
         },

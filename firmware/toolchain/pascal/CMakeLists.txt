@@ -1,0 +1,14 @@
+include(Embed)
+callsim_embed(callsim_pascal_runtime ${PROJECT_SOURCE_DIR}/firmware/runtime/pascal *)
+
+callsim_library(toolchain/pascal
+                SOURCES analysis.cpp assembly.cpp builder.cpp compiler.cpp lowering.cpp
+                        register_generator.cpp
+                        front/checker.cpp front/declarations.cpp front/dialects.cpp
+                        front/expressions.cpp front/extensions.cpp front/jumps.cpp front/lexer.cpp
+                        front/operators.cpp front/routines.cpp front/scopes.cpp front/standard.cpp
+                        front/statements.cpp front/text_io.cpp front/type_syntax.cpp front/types.cpp
+                USES callsim::toolchain_image callsim::toolchain_support
+                PRIVATE_USES callsim_pascal_runtime fmt::fmt)
+
+add_subdirectory(pdp11)

@@ -1,0 +1,159 @@
+#include "callsim/toolchain/pascal/analysis.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace callsim::pascal {
+namespace {
+
+/// For each statement, the loops that begin there less those that have just ended.
+std::vector<int> loop_edges(const std::vector<Statement>& body) {
+    std::vector<int> edges(body.size() + 1);
+    std::unordered_map<Label, std::size_t> heads;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        const Statement::Kind kind = body[i].kind;
+        if (kind == Statement::Kind::label || kind == Statement::Kind::loop) {
+            heads[body[i].label] = i;
+        } else if (kind == Statement::Kind::next || kind == Statement::Kind::jump ||
+                   kind == Statement::Kind::branch) {
+            if (const auto head = heads.extract(body[i].label)) {
+                ++edges[head.mapped()];
+                --edges[i + 1];
+            }
+        }
+    }
+    return edges;
+}
+
+class Analysis {
+public:
+    explicit Analysis(Program& program)
+        : program_{program}, is_reached_(program.procedures.size()) {}
+
+    void run() {
+        reach(program_.main());
+        while (!waiting_.empty()) {
+            running_ = waiting_.back();
+            waiting_.pop_back();
+            scan_body();
+        }
+        std::erase_if(program_.procedures, [this](auto* each) { return !is_reached_[each->id]; });
+        std::erase_if(program_.globals, [](auto* global) { return global->uses == 0; });
+        for (Procedure* procedure : program_.procedures) {
+            std::erase_if(procedure->locals,
+                          [](auto* local) { return local->uses == 0 && local->name.empty(); });
+        }
+        // A goto from an inner procedure brings no registers back.
+        for (Variable& variable : program_.variable_store) {
+            variable.is_private = variable.is_private && !variable.owner->is_unwind_target;
+        }
+    }
+
+private:
+    void reach(Procedure& procedure) {
+        if (!is_reached_[procedure.id]) {
+            is_reached_[procedure.id] = true;
+            procedure.has_link = procedure.has_link || procedure.level > 1;
+            waiting_.push_back(&procedure);
+        }
+    }
+
+    void scan_body() {
+        const std::vector<int> edges = loop_edges(running_->body);
+        int loops = 0;
+        for (std::size_t i = 0; i < running_->body.size(); ++i) {
+            const Statement& statement = running_->body[i];
+            loops += edges[i];
+            weight_ = std::uint64_t{1} << 3 * std::min(loops, 6);
+            if (statement.kind == Statement::Kind::unwind) {
+                statement.procedure->is_unwind_target = true;
+            }
+            use(statement.place.variable, false);
+            use(statement.limit, false);
+            for (const Expr* tree :
+                 {statement.left, statement.right, statement.place.base, statement.place.index}) {
+                if (tree != nullptr) {
+                    scan(*tree);
+                }
+            }
+        }
+    }
+
+    void use(Variable* variable, bool by_address) {
+        if (variable != nullptr) {
+            variable->uses += weight_;
+            variable->is_private = variable->is_private && !by_address && variable->owner == running_;
+        }
+    }
+
+    void scan(const Expr& expr) {
+        use(expr.place.variable, expr.op == Op::address);
+        if (expr.op == Op::procedure) {
+            expr.procedure->has_link = true;
+            reach(*expr.procedure);
+        } else if (expr.op == Op::frame) {
+            expr.procedure->shares_frame = true;
+        } else if (expr.op == Op::call) {
+            const Primitive primitive = expr.call->primitive;
+            if (expr.call->callee != nullptr) {
+                reach(*expr.call->callee);
+            }
+            program_.uses_heap = program_.uses_heap || primitive == Primitive::heap_start;
+            running_->is_leaf = running_->is_leaf && primitive != Primitive::none &&
+                                primitive != Primitive::transfer;
+        }
+        for_each_operand(expr, [this](const Expr& operand) { scan(operand); });
+    }
+
+    Program& program_;
+    std::vector<bool> is_reached_;
+    std::vector<Procedure*> waiting_;
+    Procedure* running_ = nullptr;
+    std::uint64_t weight_ = 1;
+};
+
+void tidy_body(std::vector<Statement>& body, const std::vector<bool>& is_named) {
+    using Kind = Statement::Kind;
+    std::size_t kept = 0;
+    bool is_live = true;
+    for (const Statement& statement : body) {
+        const Kind kind = statement.kind;
+        if (kind == Kind::label ? !is_named[statement.label] : !is_live && kind < Kind::leave) {
+            continue;
+        }
+        if (kind == Kind::label && kept != 0 && body[kept - 1].kind == Kind::jump &&
+            body[kept - 1].label == statement.label) {
+            --kept;
+        }
+        is_live = kind != Kind::jump && kind != Kind::fail && kind != Kind::unwind;
+        body[kept++] = statement;
+    }
+    body.erase(body.begin() + static_cast<std::ptrdiff_t>(kept), body.end());
+}
+
+} // namespace
+
+void analyse(Program& program) {
+    Analysis{program}.run();
+}
+
+void tidy_jumps(Program& program) {
+    using Kind = Statement::Kind;
+    // The second round drops the labels of the jumps that the first has dropped.
+    for (int round = 0; round < 2; ++round) {
+        std::vector<bool> is_named(program.labels);
+        for (const Procedure* procedure : program.procedures) {
+            for (const Statement& statement : procedure->body) {
+                if (statement.kind == Kind::jump || statement.kind == Kind::branch ||
+                    statement.kind == Kind::unwind) {
+                    is_named[statement.label] = true;
+                }
+            }
+        }
+        for (Procedure* procedure : program.procedures) {
+            tidy_body(procedure->body, is_named);
+        }
+    }
+}
+
+} // namespace callsim::pascal

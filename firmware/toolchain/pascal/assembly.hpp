@@ -1,0 +1,99 @@
+#pragma once
+
+#include "callsim/toolchain/pascal/compiler.hpp"
+#include "callsim/toolchain/pascal/ir.hpp"
+
+#include <map>
+#include <utility>
+
+namespace callsim::pascal {
+
+/// The part of a call that an instruction belongs to.
+enum class Phase : std::uint8_t { none, arguments, linkage, saving, frame, outer };
+
+/// The text for the assembler, and where each line of it came from. The assembler's table of
+/// lines then gives the addresses.
+class Assembly {
+public:
+    /// Gives a member a value for as long as it lives.
+    template <typename T>
+    class [[nodiscard]] Scope {
+    public:
+        Scope(T& member, T value) : member_{member}, outer_{std::exchange(member, value)} {}
+        ~Scope() { member_ = outer_; }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+
+    private:
+        T& member_;
+        T outer_;
+    };
+
+    Assembly(const Program& program, const Syntax& syntax) : program_{program}, syntax_{syntax} {}
+
+    static std::string name_of(const Procedure& procedure);
+    static std::string name_of(const Variable& global);
+    static std::string name_of(Label label);
+
+    /// Each gives the index of its line.
+    std::size_t line(std::string text);
+    std::size_t instruction(std::string_view mnemonic, std::string_view operands = {},
+                            std::string_view remark = {});
+    std::size_t label(std::string_view name);
+    void comment(std::string_view text);
+    /// Lines of data; `format` is fmt's for one byte.
+void bytes(std::string_view directive, std::string_view data, std::string_view format = "{}");
+/// Adds a file of firmware/runtime/pascal.
+    void include(std::string_view name);
+
+    [[nodiscard]] std::size_t size() const { return rows_.size(); }
+    /// An empty line is left out, so a later pass can choose between two forms.
+    [[nodiscard]] std::string& text_of(std::size_t index) { return rows_[index].text; }
+
+    void begin_procedure(const Procedure& procedure);
+    void end_procedure();
+    /// Later lines come from here. Shows the source line, unless it has just been shown.
+    void source(Position at);
+    /// Calls of and in the run-time library get no phase but `outer`.
+    Scope<Phase> phase(Phase phase) { return {phase_, phase}; }
+    Scope<bool> library_call(bool is_one) { return {is_library_call_, is_one}; }
+
+    /// A note about the next line.
+    void note(std::string kind, std::string text);
+    /// The next line ends the run, and this is why.
+    void failure(Failure failure) { note("failure", std::string{message_of(failure)}); }
+    /// A part of the running procedure's frame.
+    void slot(std::string name, std::int64_t offset, std::int64_t bytes);
+    void slot(const Variable& variable);
+
+    [[nodiscard]] std::string text();
+    /// Turns the image's lines and symbols into the program's, and adds the notes.
+    void annotate(Image& image) const;
+
+private:
+    struct Row {
+        std::string text;
+        Position at;
+        Phase phase;
+        const Procedure* procedure;
+    };
+
+    [[nodiscard]] std::string printable(std::string text) const;
+    void rename_symbols(Image& image) const;
+
+    const Program& program_;
+    Syntax syntax_;
+    std::vector<Row> rows_;
+    std::vector<std::size_t> written_; ///< the row of each line of the text
+    std::multimap<std::size_t, Image::Note> notes_;
+    std::multimap<const Procedure*, Image::Note> slots_;
+    const Procedure* procedure_ = nullptr;
+    Position at_;
+    Phase phase_ = Phase::none;
+    bool is_library_call_ = false;
+};
+
+/// A file of firmware/runtime/pascal.
+std::string_view runtime_file(std::string_view name);
+
+} // namespace callsim::pascal

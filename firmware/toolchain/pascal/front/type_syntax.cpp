@@ -1,0 +1,190 @@
+// The denotations of types, and the layout of records.
+
+#include "callsim/toolchain/pascal/front/dialects.hpp"
+#include "callsim/toolchain/pascal/front/parser.hpp"
+#include "callsim/toolchain/support/text.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace callsim::pascal {
+
+const Type* Parser::parse_type() {
+    const Nested nested{*this};
+    const Position at = lexer_.at();
+    const bool is_packed = lexer_.accept("packed");
+    if (lexer_.accept("array")) {
+        if (lexer_.is("of")) {
+            refuse_feature("dynamic arrays", at);
+        }
+        lexer_.expect("[");
+        return parse_array(is_packed);
+    }
+    if (lexer_.accept("record")) {
+        Type* record = check_.add({Type::Kind::record});
+        const std::int64_t end = parse_fields(*record, 0);
+record->bytes = Checker::aligned(std::max(end, target_.word_bytes), *record);
+        lexer_.expect("end");
+        return record;
+    }
+    if (lexer_.accept("set")) {
+        return parse_set();
+    }
+    if (lexer_.is("file")) {
+        refuse_foreign_name("text", at);
+    }
+    if (is_packed) {
+        lexer_.fail_expecting(R"("array", "record" or "set")");
+    }
+    if (lexer_.is("procedure") || lexer_.is("function")) {
+        refuse_feature("procedural types", at);
+    }
+    if (lexer_.accept("^")) {
+        return parse_pointer();
+    }
+    if (lexer_.accept("(")) {
+        return parse_enumeration();
+    }
+    if (lexer_.is_name() && scopes_.look_up(lexer_.peek()).kind == Symbol::Kind::type) {
+        return parse_type_name();
+    }
+    const Value low = parse_constant();
+    lexer_.expect("..");
+    return check_.subrange(low, parse_constant());
+}
+
+const Type* Parser::parse_type_name() {
+    if (!lexer_.is_name()) {
+        lexer_.fail_expecting("the name of a type");
+    }
+    const Token name = lexer_.take();
+    const Symbol& symbol = scopes_.look_up(name);
+    if (symbol.kind != Symbol::Kind::type) {
+        throw CompileError{name.at, quote(name.spelling) + " is not a type"};
+    }
+    return symbol.type;
+}
+
+const Type* Parser::parse_ordinal_type() {
+    const Position at = lexer_.at();
+    const Type* type = parse_type();
+    if (!type->is_ordinal()) {
+        Checker::mismatch({type, nullptr, at}, "an ordinal type");
+    }
+    return type;
+}
+
+const Type* Parser::parse_enumeration() {
+    const std::vector<Token> names = parse_names();
+    if (lexer_.is("=") || lexer_.is(":=")) {
+        refuse_feature("enumerations with given values", lexer_.at());
+    }
+    if (std::ssize(names) > target_.maxint()) {
+        throw CompileError{names[0].at, "this enumeration has more than maxint values"};
+    }
+    lexer_.expect(")");
+    const Type* type = check_.enumeration(0, std::ssize(names) - 1);
+    std::int64_t value = 0;
+    for (const Token& name : names) {
+        scopes_.declare(
+            name, {.kind = Symbol::Kind::constant, .type = type, .value = build_.constant(value++)});
+    }
+    return type;
+}
+
+/// After the bracket, or after a comma between indices.
+const Type* Parser::parse_array(bool is_packed) {
+    const Nested nested{*this};
+    const Position at = lexer_.at();
+    const Type* index = parse_ordinal_type();
+    if (lexer_.accept(",")) {
+        return check_.array(index, parse_array(is_packed), is_packed, at);
+    }
+    lexer_.expect("]");
+    lexer_.expect("of");
+    return check_.array(index, parse_type(), is_packed, at);
+}
+
+const Type* Parser::parse_set() {
+    lexer_.expect("of");
+    const Position at = lexer_.at();
+    const Type* element = parse_ordinal_type();
+    if (element->low < 0 || element->high >= limits::set_members) {
+        throw CompileError{at, fmt::format("the members of a set are limited to 0..{}",
+                                           limits::set_members - 1)};
+    }
+    return check_.set_of(element, element->low, element->high);
+}
+
+const Type* Parser::parse_pointer() {
+    Type* pointer = check_.add({Type::Kind::pointer, {}, target_.word_bytes});
+    open_pointers_.emplace_back(pointer, lexer_.expect_name());
+    return pointer;
+}
+
+void Parser::resolve_pointers() {
+    for (const auto& [pointer, name] : std::exchange(open_pointers_, {})) {
+        const Symbol& symbol = scopes_.look_up(name);
+        if (symbol.kind != Symbol::Kind::type) {
+            throw CompileError{name.at, quote(name.spelling) + " is not a type"};
+        }
+        pointer->element = symbol.type;
+    }
+}
+
+/// Like the functions below, it gives the offset after what it has read.
+std::int64_t Parser::parse_fields(Type& record, std::int64_t offset) {
+    const Nested nested{*this};
+    while (lexer_.is_name()) {
+        const std::vector<Token> names = parse_names();
+        lexer_.expect(":");
+        const Type* type = parse_type();
+        for (const Token& name : names) {
+            offset = add_field(record, name, type, offset);
+        }
+        if (!lexer_.accept(";")) {
+            return offset;
+        }
+    }
+    return lexer_.accept("case") ? parse_variants(record, offset) : offset;
+}
+
+std::int64_t Parser::parse_variants(Type& record, std::int64_t offset) {
+    const Token name = lexer_.expect_name();
+    const Type* tag = nullptr;
+    if (lexer_.accept(":")) {
+        tag = parse_ordinal_type();
+        offset = add_field(record, name, tag, offset);
+    } else if (const Symbol& symbol = scopes_.look_up(name);
+               symbol.kind == Symbol::Kind::type && symbol.type->is_ordinal()) {
+        tag = symbol.type;
+    } else {
+        throw CompileError{name.at, quote(name.spelling) + " is not an ordinal type"};
+    }
+    lexer_.expect("of");
+    std::int64_t end = offset;
+    do {
+        do {
+            Checker::ordinal(parse_constant(), tag);
+        } while (lexer_.accept(",") || lexer_.accept(".."));
+        lexer_.expect(":");
+        lexer_.expect("(");
+        end = std::max(end, parse_fields(record, offset));
+        lexer_.expect(")");
+    } while (lexer_.accept(";") && !lexer_.is("end") && !lexer_.is(")"));
+    return end;
+}
+
+std::int64_t Parser::add_field(Type& record, const Token& name, const Type* type,
+                               std::int64_t offset) {
+    offset = Checker::aligned(offset, *type);
+    record.has_reals = record.has_reals || type->has_reals;
+    if (!record.fields.try_emplace(name.text, Type::Field{type, offset}).second) {
+        throw CompileError{name.at, "the record already has a field " + quote(name.spelling)};
+    }
+    check_.require_room(offset + type->bytes, "this record", name.at);
+    return offset + type->bytes;
+}
+
+} // namespace callsim::pascal

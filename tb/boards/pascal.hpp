@@ -1,0 +1,16 @@
+#pragma once
+
+#include "callsim/boards/machines.hpp"
+#include "callsim/toolchain/pascal/compiler.hpp"
+
+namespace callsim {
+
+/// A board's settings with the compiler's added. The first convention is the default.
+Settings with_compiler_settings(Settings settings, const std::vector<std::string>& conventions);
+
+pascal::Options compiler_options(const Settings& settings);
+
+/// The values of compiler.convention; none if the machine has no back end.
+std::vector<std::string> conventions_of(const Machine& machine);
+
+} // namespace callsim

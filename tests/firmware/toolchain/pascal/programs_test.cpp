@@ -1,0 +1,133 @@
+// Compiled programs, on every machine and under every convention.
+
+#include "callsim/loaders/loaders.hpp"
+#include "callsim/run/program.hpp"
+#include "callsim/toolchain/image/formats.hpp"
+
+#include "platforms.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <set>
+
+namespace callsim::testing {
+namespace {
+
+std::filesystem::path benchmark(const std::string& name) {
+    return source_file("firmware/programs/pascal/" + name + ".pas");
+}
+
+std::filesystem::path feature_program(const std::string& name) {
+    return source_file("tests/firmware/toolchain/pascal/programs/" + name + ".pas");
+}
+
+TEST_CASE("the suite prints what Free Pascal prints") {
+    const auto program =
+        benchmark(GENERATE("fib", "ackermann", "tak", "hanoi", "quicksort", "queens", "man-or-boy",
+                           "evaluator", "leaf-loop", "nesting"));
+    check_everywhere(program, free_pascal_output(program));
+}
+
+TEST_CASE("man-or-boy gives Knuth's numbers") {
+    check_everywhere(benchmark("man-or-boy"), "   1   0  -2   0   1   0   1  -1 -10 -30 -67\n");
+}
+
+TEST_CASE("the language's features work as in Free Pascal, with and without checks") {
+    const auto program = feature_program(GENERATE("arithmetic", "structures", "procedures"));
+    const std::string expected = free_pascal_output(program);
+    check_everywhere(program, expected);
+    check_everywhere(program, expected, {}, {"compiler.checks=false"});
+}
+
+TEST_CASE("input is read as in Free Pascal, whatever ends its lines") {
+    const auto program = feature_program("reading");
+    const std::string expected = free_pascal_output(program, " 12\n-5\n+7 x\nab c\n\nd\n");
+    check_everywhere(program, expected, " 12\r\n-5\r\n+7 x\r\nab c\r\n\r\nd");
+}
+
+TEST_CASE("a variadic procedure gets its arguments and their count") {
+    // The sum of 3 i + 31 for i up to 200 is 66,500, which is 964 modulo 4,096.
+    check_everywhere(benchmark("formatter"), "no values\n19 + 23 = 42\nok, total 964, then ?\n");
+}
+
+TEST_CASE("coroutines keep their own stacks") {
+    // A ruler of height h has 2^h - 1 marks, which add up to 2^(h+1) - h - 2.
+    check_everywhere(benchmark("producer-consumer"), "1023 items add up to 2036\n");
+}
+
+TEST_CASE("a failed check ends the run, and names its cause and its line") {
+    const auto [statement, cause] = GENERATE(table<std::string, std::string>({
+        {"i := maxint; i := i + 1", "overflow"},
+        {"i := -maxint; i := i - 2", "overflow"},
+        {"i := maxint div 2 + 1; i := i * 2", "overflow"},
+        {"i := maxint div 100; i := i * i", "overflow"},
+        {"i := 0; i := 1 div i", "division by zero"},
+        {"i := -1; i := 1 mod i", "mod is not positive"},
+        {"i := 10; d := i", "out of range"},
+        {"i := 10; s := [i]", "out of range"},
+        {"i := 0; a[i] := 1", "index is out of range"},
+        {"i := 4; i := a[i]", "index is out of range"},
+        {"p := nil; p^[1] := 1", "nil pointer"},
+        {"i := 3; case i of 1: ; 2: end", "no label"},
+        {"deep", "stack"},
+        {"repeat new(p) until false", "heap is full"},
+        {"read(i)", "end of the input"},
+        {"transfer(newcoroutine(idle, 500))", "coroutine"},
+    }));
+    const std::string source =
+        "type big = array [1..4000] of integer;\n"
+        "var i: integer; d: 0..9; s: set of 0..9; a: array [1..3] of integer; p: ^big;\n"
+        "procedure idle; begin end; procedure deep; var b: big; begin b[1] := 0; deep end;\n"
+        "begin write('a');\n" +
+        statement + ";\nwrite('b') end.";
+    const bool is_on_its_line =
+        statement.starts_with("i :=") && statement.find("s :=") == std::string::npos;
+    for (const Platform& platform : platforms()) {
+        const Outcome outcome = platform.run_text(source);
+        INFO(statement << " on " << platform.name());
+        CHECK(outcome.status == 1);
+        CHECK(outcome.out == "a");
+        CHECK_THAT(outcome.err, Catch::Contains(cause));
+        CHECK_THAT(outcome.err, Catch::Contains(is_on_its_line ? "test.pas:5" : ""));
+    }
+}
+
+TEST_CASE("without checks an overflow wraps") {
+    const ScratchFolder folder;
+    check_everywhere(
+        folder.write("wrap.pas",
+                     "var i: integer; begin i := maxint; i := i + 2; write(i = -maxint) end."),
+        " true", {}, {"compiler.checks=false"});
+}
+
+TEST_CASE("phases, frames and source lines travel in the ELF file") {
+    for (const Platform& platform : platforms()) {
+        INFO(platform.name());
+        const Program program =
+            prepare_program({.path = benchmark("evaluator"),
+                             .machine = platform.machine,
+                             .assignments = {"compiler.convention=" + platform.convention}});
+        CHECK_THAT(program.listing, Catch::Contains("factor := expression;"));
+        const ScratchFolder folder;
+        const Image image =
+            load_image(folder.write("a.elf", encode_image(program.image, "a.elf")), {});
+        CHECK(image.notes == program.image.notes);
+        std::set<std::string> notes;
+        for (const Image::Note& note : image.notes) {
+            notes.insert(note.kind + " " + note.text);
+            if (note.text == "factor" && note.kind == "procedure") {
+                CHECK_THAT(image.source_of(note.address).value_or(""),
+                           Catch::EndsWith("evaluator.pas:29"));
+            }
+        }
+        for (const char* note : {"phase arguments", "phase linkage", "phase outer", "slot position",
+                                 "procedure factor", "library writeinteger"}) {
+            CHECKED_ELSE(notes.contains(note)) {
+                FAIL(note);
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace callsim::testing
