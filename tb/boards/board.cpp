@@ -11,4 +11,10 @@ Board::Board(const sc_core::sc_module_name& name, const MemoryConfig& config)
     : sc_module{name}, clock_{config.clock},
       device_timing_{config.clock.timebase, config.ram.wait_states}, memory_{"memory", config} {}
 
+std::uint64_t Board::read_register(std::string_view name) {
+    const auto names = processor().register_names();
+    const auto found = std::ranges::find(names, name);
+    return found != names.end() ? processor().read_register(found - names.begin()) : 0;
+}
+
 } // namespace callsim

@@ -41,6 +41,12 @@ public:
     /// Throws SettingError.
     virtual void prepare_for(const Image& /*image*/) {}
 
+    /// 0 for a name that the processor does not have.
+    [[nodiscard]] std::uint64_t read_register(std::string_view name);
+
+    /// A number that grows by the bytes that the running stack takes in memory.
+    [[nodiscard]] virtual std::uint64_t stack_extent() { return 0; }
+
     /// Read and write as the processor sees memory, without time or side effect. Each returns how
     /// many bytes it reached.
     std::size_t peek(Address address, std::span<unsigned char> bytes) {

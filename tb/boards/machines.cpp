@@ -17,9 +17,8 @@ std::string Radix::operator()(std::uint64_t value) const {
 
 std::span<const Machine> machines() {
     static const std::vector<Machine> all = {
-        pdp11::machine(),
-        samson::machine(),
-s360::machine(), i8086::machine(), x86::machine_32(), x86::machine_64(),
+        pdp11::machine(), samson::machine(), s360::machine(),
+        i8086::machine(), x86::machine_32(), x86::machine_64(),
     };
     return all;
 }

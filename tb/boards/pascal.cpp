@@ -6,7 +6,7 @@ namespace callsim {
 namespace {
 
 const ChoiceSetting calling_convention{
-    "compiler.convention", "", {}, "how compiled procedures call one another"};
+    convention_setting, "", {}, "how compiled procedures call one another"};
 constexpr FlagSetting run_time_checks{"compiler.checks", true,
                                       "compiled code checks ranges, nil, overflow and the stack"};
 

@@ -5,6 +5,8 @@
 
 namespace callsim {
 
+inline constexpr std::string_view convention_setting = "compiler.convention";
+
 /// A board's settings with the compiler's added. The first convention is the default.
 Settings with_compiler_settings(Settings settings, const std::vector<std::string>& conventions);
 

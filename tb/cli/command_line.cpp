@@ -17,6 +17,8 @@ public:
         app_.require_subcommand(0, 1);
         add_run();
         add_build();
+        add_compare();
+        add_sweep();
         add_spill();
         add_verify();
         add_conform();
@@ -75,9 +77,24 @@ private:
         return app.add_option_function<std::string>(name, store, description)->type_name("FILE");
     }
 
+    static void add_batch(CLI::App& app, BatchOptions& batch) {
+        app.add_option("--jobs", batch.jobs, "Processes at once; by default, one a core")
+            ->check(CLI::Range(1, 1024));
+        CLI::Option* slurm = app.add_flag("--slurm", batch.slurm.is_on, "Run as a Slurm job array");
+        app.add_option("--sbatch", batch.slurm.for_sbatch, "An option for sbatch, as --sbatch=--time=60")
+            ->allow_extra_args(false)->needs(slurm);
+        app.add_option("--per-task", batch.slurm.per_task, "Runs in each task of the array")
+            ->capture_default_str()->check(CLI::Range(1, 1'000'000));
+        add_number(app, "--task", batch.slurm.task, "")->group("")->excludes(slurm);
+    }
+
     static void add_program(CLI::App& app, ProgramRequest& program) {
-        add_path(app, "PROGRAM", program.path, "Source or an image")->required();
         app.add_option("--machine", program.machine, "Needed where the file does not tell");
+        add_program_and_settings(app, program);
+    }
+
+    static void add_program_and_settings(CLI::App& app, ProgramRequest& program) {
+        add_path(app, "PROGRAM", program.path, "Source or an image")->required();
         app.add_option("--board", program.board, "A preset that `machines` lists, or a TOML file");
         add_path(app, "--config", program.config, "Settings in TOML; they beat --board");
         app.add_option("--set", program.assignments, "A setting; beats --config")
@@ -121,6 +138,23 @@ private:
         add_path(app, "-o,--output", options.image, "The image; its extension picks the format")
             ->required();
         add_path(app, "--listing", options.listing, "Write a listing");
+    }
+
+    void add_compare() {
+        auto [app, options] = command<CompareOptions>("compare", "Run a program on every machine and convention", compare);
+        app.add_option("--machine", options.machines, "Only this machine; may be repeated")->allow_extra_args(false);
+        add_program_and_settings(app, options.program);
+        add_number(app, "--max-cycles", options.max_cycles, "Stop each run at this cycle, with status 3");
+        add_path(app, "--stats", options.statistics, "Write the table as JSON");
+        add_path(app, "--report", options.report, "Write an HTML report");
+    }
+
+    void add_sweep() {
+        auto [app, options] = command<SweepOptions>("sweep", "Run every point of a study", sweep);
+        add_path(app, "STUDY", options.study, "A TOML file")->required();
+        add_path(app, "-o,--output", options.folder, "For the results; a study resumes from it")->required()->type_name("FOLDER");
+        add_path(app, "--report", options.report, "The HTML report; by default, report.html in the folder");
+        add_batch(app, options.batch);
     }
 
     void add_spill() {
@@ -181,8 +215,8 @@ private:
             "regress", "Run a manifest of programs against expected results", run_regressions);
         add_path(app, "MANIFEST", options.manifest, "By default, that of the example firmware");
         add_path(app, "--junit", options.junit, "Write JUnit XML");
-        app.add_option("--jobs", options.jobs, "Processes at once; by default, one a core")
-            ->check(CLI::Range(1, 1024));
+        add_batch(app, options.batch);
+        add_path(app, "--verdicts", options.verdicts, "")->group("");
         app.add_option("--tag", options.tags, "Only entries with this tag")
             ->allow_extra_args(false);
         app.add_option("--filter", options.filter, "Only entries with this in their name");

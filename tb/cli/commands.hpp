@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/cli/batch_options.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/stack_watch.hpp"
 
@@ -24,12 +25,30 @@ struct BuildOptions {
 };
 int build(const BuildOptions& options);
 
+struct CompareOptions {
+    ProgramRequest program;
+    std::vector<std::string> machines; ///< empty for all that can build it
+    Cycles max_cycles = never;
+    std::filesystem::path statistics;
+    std::filesystem::path report;
+};
+int compare(const CompareOptions& options);
+
+struct SweepOptions {
+    std::filesystem::path study;
+    std::filesystem::path folder;
+    std::filesystem::path report; ///< empty for one in the folder
+    BatchOptions batch;
+};
+int sweep(const SweepOptions& options);
+
 int conform(const std::string& machine, const std::filesystem::path& reference);
 
 struct RegressOptions {
     std::filesystem::path manifest; ///< empty for our own
     std::filesystem::path junit;
-    unsigned jobs = 0; ///< 0 for one a core
+    BatchOptions batch;
+    std::filesystem::path verdicts; ///< the folder in which Slurm tasks leave theirs
     std::vector<std::string> tags;
     std::string filter;
     bool accept = false;

@@ -2,13 +2,14 @@
 #include "callsim/cli/signals.hpp"
 #include "callsim/regress/verdict.hpp"
 #include "callsim/run/examples.hpp"
+#include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/core.h>
 
-#include <thread>
+#include <unistd.h>
 
 namespace callsim::cli {
 namespace {
@@ -20,6 +21,9 @@ using regress::Verdict;
 RegressOptions with_own_manifest(RegressOptions options, const ScratchFolder& scratch) {
     options.manifest = "firmware/regress.toml";
     if (!options.accept && !std::filesystem::exists(options.manifest)) {
+        if (options.batch.slurm.is_on) {
+            throw InputError{"callsim: error: --slurm needs a manifest that every node can read"};
+        }
         fmt::print(
             stderr,
             "running the built-in firmware; \"callsim examples -o firmware\" writes it out\n");
@@ -46,7 +50,13 @@ std::vector<Entry> chosen_entries(const std::filesystem::path& manifest,
     return entries;
 }
 
-std::vector<Verdict> run_entries(const std::vector<Entry>& entries, const ScratchFolder& scratch,
+void print_verdict(const Verdict& verdict) {
+    fmt::print("{} {}\n{}", verdict.has_failed() ? "FAIL" : "ok  ", verdict.name,
+               verdict.has_failed() ? verdict.explanation() : "");
+    flush_standard_output();
+}
+
+std::vector<Verdict> run_entries(std::span<const Entry> entries, const ScratchFolder& scratch,
                                  unsigned at_once) {
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     const auto file = [&scratch](std::size_t index, std::string_view kind) {
@@ -64,13 +74,57 @@ std::vector<Verdict> run_entries(const std::vector<Entry>& entries, const Scratc
         verdicts.push_back({entry.name});
     }
     const auto report = [&](std::size_t index, const Ending& ending) {
-        const Verdict& verdict = verdicts[index] =
-            judge(entries[index], jobs[index], file(index, "json"), ending);
-        fmt::print("{} {}\n{}", verdict.has_failed() ? "FAIL" : "ok  ", verdict.name,
-                   verdict.has_failed() ? verdict.explanation() : "");
-        flush_standard_output();
+        print_verdict(verdicts[index] = judge(entries[index], jobs[index], file(index, "json"), ending));
     };
     run_jobs(jobs, at_once, report, was_interrupted);
+    return verdicts;
+}
+
+std::filesystem::path verdict_file(const std::filesystem::path& folder, std::size_t entry) {
+    return folder / fmt::format("{}.json", entry);
+}
+
+int run_task(const std::vector<Entry>& entries, const ScratchFolder& scratch, const RegressOptions& options) {
+    const auto [first, end] = options.batch.slurm.slice_of(entries.size());
+    std::size_t index = first;
+    for (const Verdict& verdict : run_entries(std::span{entries}.subspan(first, end - first), scratch, options.batch.at_once())) {
+        if (verdict.has_run) {
+            save_verdict(verdict_file(options.verdicts, index), verdict);
+        }
+        ++index;
+    }
+    return was_interrupted() ? interrupted : succeeded;
+}
+
+/// The folder of the verdicts and logs stays only if a task was lost.
+std::vector<Verdict> run_under_slurm(const std::vector<Entry>& entries, const RegressOptions& options) {
+    const std::filesystem::path folder = fmt::format("regress-slurm-{}-{}", std::time(nullptr), getpid());
+    std::vector<std::string> arguments{"regress", as_argument(options.manifest), "--verdicts", folder};
+    for (const std::string& tag : options.tags) {
+        arguments.push_back("--tag=" + tag);
+    }
+    if (!options.filter.empty()) {
+        arguments.push_back("--filter=" + options.filter);
+    }
+    run_array({options.batch.for_task(arguments), folder, entries.size(),
+               [&](std::size_t entry) { return exists(verdict_file(folder, entry)); }},
+              options.batch.slurm, was_interrupted);
+    std::vector<Verdict> verdicts;
+    bool is_whole = true;
+    for (const Entry& entry : entries) {
+        std::optional<Verdict> verdict = regress::saved_verdict(verdict_file(folder, verdicts.size()));
+        if (!verdict && !was_interrupted()) {
+            is_whole = false;
+            verdict = {entry.name, 0, true, {"its Slurm task ended before it did; see " + folder.string()}};
+        }
+        if (verdict) {
+            print_verdict(*verdict);
+        }
+        verdicts.push_back(verdict.value_or(Verdict{entry.name}));
+    }
+    if (is_whole) {
+        std::filesystem::remove_all(folder);
+    }
     return verdicts;
 }
 
@@ -103,6 +157,9 @@ int run_regressions(const RegressOptions& given) {
     const std::filesystem::path& manifest = options.manifest;
     const std::string text = options.accept ? read_file(manifest) : "";
     const std::vector<Entry> entries = chosen_entries(manifest, options);
+    if (options.batch.slurm.task) {
+        return run_task(entries, scratch, options);
+    }
 
     std::vector<std::filesystem::path> inputs{manifest};
     for (const Entry& entry : entries) {
@@ -116,9 +173,7 @@ int run_regressions(const RegressOptions& given) {
         accepted.emplace(manifest);
     }
 
-    std::vector<Verdict> verdicts = run_entries(
-        entries, scratch,
-        options.jobs != 0 ? options.jobs : std::max(1U, std::thread::hardware_concurrency()));
+    std::vector<Verdict> verdicts = options.batch.slurm.is_on ? run_under_slurm(entries, options) : run_entries(entries, scratch, options.batch.at_once());
     if (accepted) {
         accept_figures(verdicts, text, *accepted);
     }

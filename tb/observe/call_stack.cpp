@@ -55,6 +55,14 @@ void CallStack::apply(const ControlEvent& event, Address site) {
     }
 }
 
+void CallStack::name_stack(std::uint64_t identity) {
+    if (const auto first = stacks_.find(0); first != stacks_.end() && &first->second == stack_ && !stacks_.contains(identity)) {
+        auto node = stacks_.extract(first);
+        node.key() = identity;
+        stack_ = &stacks_.insert(std::move(node)).position->second;
+    }
+}
+
 void CallStack::call(const ControlEvent& event, Address site) {
     // A frame at this level or above was left by a jump. This also bounds the shadow stack.
     pop_above(event.level == 0 ? 0 : event.level - 1);

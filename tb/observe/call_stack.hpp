@@ -41,6 +41,9 @@ public:
     /// The site is the address of the instruction that passed control.
     void apply(const ControlEvent& event, Address site = 0);
 
+    /// Says what will identify the running stack in a context switch back to it.
+    void name_stack(std::uint64_t identity);
+
     /// Listeners hear of the frames that are there already.
     void listen(std::function<void(const Change&)> listener);
 

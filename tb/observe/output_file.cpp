@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <random>
 #include <utility>
 
 namespace callsim {
@@ -47,8 +48,9 @@ OutputFile::OutputFile(const fs::path& path) : path_{path}, place_{resolved(path
     } else if (is_stream(path) || fs::is_directory(path, ignored) || !path.has_filename()) {
         stream_ = std::fopen(path.c_str(), "wb");
     } else if (access(place_.c_str(), W_OK) == 0 || errno == ENOENT) {
-        static unsigned drafts = 0;
-        draft_ = place_.parent_path() / fmt::format(".callsim-{}-{}.part", getpid(), drafts++);
+        // The nodes of a cluster share folders, and may have equal process numbers.
+        std::random_device random;
+        draft_ = place_.parent_path() / fmt::format(".callsim-{:08x}{:08x}.part", random(), random());
         stream_ = std::fopen(draft_.c_str(), "wb");
     }
     if (stream_ == nullptr) {
@@ -96,6 +98,19 @@ void OutputFile::commit() {
 void OutputFile::fail(int error) const {
     throw InputError{
         fmt::format("{}: error: cannot write: {}", path_.string(), std::strerror(error))};
+}
+
+void write_whole(const fs::path& path, std::string_view bytes) {
+    OutputFile file{path};
+    file.write(bytes);
+    file.commit();
+}
+
+void make_folder(const fs::path& path) {
+    std::error_code error;
+    if (fs::create_directories(path, error); error) {
+        throw InputError{fmt::format("{}: error: cannot make the folder: {}", path.string(), error.message())};
+    }
 }
 
 OutputFile& OutputFiles::open(const fs::path& path) {

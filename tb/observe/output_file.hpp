@@ -38,6 +38,11 @@ private:
     int error_ = 0;
 };
 
+void write_whole(const std::filesystem::path& path, std::string_view bytes);
+
+/// With its parents. Throws InputError.
+void make_folder(const std::filesystem::path& path);
+
 /// The outputs of one command. None may be an input, or another output.
 class OutputFiles {
 public:

@@ -22,6 +22,9 @@ struct Verdict {
 Verdict judge(const Entry& entry, const Job& job, const std::filesystem::path& statistics,
               const Ending& ending);
 
+void save_verdict(const std::filesystem::path& path, const Verdict& verdict);
+std::optional<Verdict> saved_verdict(const std::filesystem::path& path);
+
 /// The verdicts as JUnit XML; those that have not run are skipped.
 std::string junit_xml(const std::string& suite, const std::vector<Verdict>& verdicts);
 

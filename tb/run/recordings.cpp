@@ -16,6 +16,9 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     if (!request.statistics.empty()) {
         statistics_ = &outputs_.open(request.statistics);
         simulation.profile_causes();
+        if (CallCosts::has_phases(simulation.program().image)) {
+            simulation.measure_calls();
+        }
     }
     if (!request.trace.empty()) {
         trace_instructions(outputs_.open(request.trace), cpu, radix);

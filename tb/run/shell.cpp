@@ -23,9 +23,12 @@ std::string shell_word(const std::string& word) {
 
 } // namespace
 
+std::string as_argument(const std::filesystem::path& path) {
+    return (path.string().starts_with('-') ? "./" : "") + path.string();
+}
+
 std::vector<std::string> command_words(const ProgramRequest& request) {
-    const std::string path = request.path.string();
-    std::vector<std::string> words{path.starts_with('-') ? "./" + path : path};
+    std::vector<std::string> words{as_argument(request.path)};
     const auto add = [&words](const char* option, const std::string& value) {
         if (!value.empty()) {
             words.insert(words.end(), {option, value});

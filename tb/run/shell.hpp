@@ -4,6 +4,9 @@
 
 namespace callsim {
 
+/// A path in a form that is not taken for an option.
+std::string as_argument(const std::filesystem::path& path);
+
 /// The arguments that name a program and its settings, as `run` and `build` take them.
 std::vector<std::string> command_words(const ProgramRequest& request);
 

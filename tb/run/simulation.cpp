@@ -38,9 +38,34 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
     load_image();
     board_->prepare_for(program.image);
     processor().start_at(program.entry());
-    processor().control.listen([this, &cpu = processor()](const ControlEvent& event) {
-        calls_.apply(event, cpu.current_instruction());
+    follow_calls();
+}
+
+/// On most machines a coroutine's transfer is a call like any other, so its compiler has to tell.
+void Simulation::follow_calls() {
+    Processor& cpu = processor();
+    const auto& notes = program_.image.notes;
+    const auto transfer = std::ranges::find(notes, "transfer", &Image::Note::kind);
+    if (transfer == notes.end()) {
+        return cpu.control.listen([this, &cpu](const ControlEvent& event) {
+            calls_.apply(event, cpu.current_instruction());
+        });
+    }
+    const std::size_t space = transfer->text.find(' ');
+    cpu.control.listen([this, &cpu, routine = transfer->address, from = transfer->text.substr(0, space),
+                        to = transfer->text.substr(space + 1)](const ControlEvent& event) {
+        if (event.kind != ControlEvent::Kind::call || event.target != routine) {
+            return calls_.apply(event, cpu.current_instruction());
+        }
+        calls_.name_stack(board_->read_register(from));
+        calls_.apply({ControlEvent::Kind::context_switch, event.cycle, routine, board_->read_register(to)});
     });
+}
+
+void Simulation::measure_calls() {
+    if (!call_costs_) {
+        call_costs_.emplace(*board_, program_.image);
+    }
 }
 
 void Simulation::profile_causes() {

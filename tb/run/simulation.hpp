@@ -2,6 +2,7 @@
 
 #include "callsim/boards/board.hpp"
 #include "callsim/devices/terminal.hpp"
+#include "callsim/observe/call_costs.hpp"
 #include "callsim/observe/cause_profile.hpp"
 #include "callsim/run/program.hpp"
 #include "callsim/sim/kernel.hpp"
@@ -24,6 +25,10 @@ public:
     void profile_causes();
     [[nodiscard]] const std::optional<CauseProfile>& causes() const { return causes_; }
 
+    /// Call before the run to have the parts of its calls measured, at a large cost in speed.
+    void measure_calls();
+    [[nodiscard]] const std::optional<CallCosts>& call_costs() const { return call_costs_; }
+
     [[nodiscard]] const Program& program() const { return program_; }
     [[nodiscard]] Board& board() const { return *board_; }
     [[nodiscard]] Processor& processor() const { return board_->processor(); }
@@ -33,6 +38,7 @@ public:
 
 private:
     void load_image();
+    void follow_calls();
     Stop run_slices(Cycles limit, const Heartbeat& heartbeat);
 
     const Program& program_;
@@ -40,6 +46,7 @@ private:
     std::unique_ptr<Board> board_;
     CallStack calls_;
     std::optional<CauseProfile> causes_;
+    std::optional<CallCosts> call_costs_;
     double host_seconds_ = 0;
 };
 

@@ -6,6 +6,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+#include <numeric>
+
 namespace callsim {
 namespace {
 
@@ -37,12 +40,29 @@ Json by_name(std::span<const std::string_view> names, const auto& value_at) {
     return object;
 }
 
-Json counters_of(const Board& board) {
+Json counters_of(const Simulation& simulation) {
+    const Board& board = simulation.board();
     Json counters = Json::object();
     for (const Counter* counter : find_all<Counter>(board)) {
         counters[name_below(board, *counter)] = counter->value();
     }
+    if (simulation.call_costs()) {
+        for (const auto& [name, count] : simulation.call_costs()->totals().counts) {
+            counters["compiler." + name] = count;
+        }
+    }
     return counters;
+}
+
+Json costs_of(const CallCosts::Totals& totals) {
+    const Cycles cycles = std::reduce(totals.phases.begin(), totals.phases.end());
+    const bool is_known = cycles != 0 && totals.calls != 0;
+    return {{"calls", totals.calls},
+            {"cycles_a_call", is_known ? Json(std::round(100.0 * static_cast<double>(cycles) / static_cast<double>(totals.calls)) / 100) : Json{}},
+            {"phases", by_name(CallCosts::phase_names, [&](auto index) { return totals.phases[index]; })},
+            {"memory_traffic", totals.memory_traffic},
+            {"code_size", totals.code_size},
+            {"peak_stack", totals.peak_stack}};
 }
 
 Json procedures_of(const Simulation& simulation) {
@@ -94,7 +114,7 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
     const Processor& cpu = simulation.processor();
     const Program& program = simulation.program();
     const Timeline::Account account = cpu.account();
-    return {
+    Json statistics = {
         {"schema", statistics_schema},
         {"machine", program.machine->name},
         {"accuracy", program.machine->accuracy},
@@ -106,10 +126,14 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
         {"registers",
          by_name(cpu.register_names(), [&](auto index) { return cpu.read_register(index); })},
         {"causes", by_name(cpu.cause_names(), [&](auto index) { return account[index]; })},
-        {"counters", counters_of(simulation.board())},
+        {"counters", counters_of(simulation)},
         {"procedures", procedures_of(simulation)},
         {"host", {{"seconds", simulation.host_seconds()}}},
     };
+    if (simulation.call_costs()) {
+        statistics["call_costs"] = costs_of(simulation.call_costs()->totals());
+    }
+    return statistics;
 }
 
 std::string json_text(const Json& json) {

@@ -82,7 +82,8 @@ private:
     void use(Variable* variable, bool by_address) {
         if (variable != nullptr) {
             variable->uses += weight_;
-            variable->is_private = variable->is_private && !by_address && variable->owner == running_;
+            variable->is_private =
+                variable->is_private && !by_address && variable->owner == running_;
         }
     }
 

@@ -90,7 +90,8 @@ std::string Assembly::printable(std::string text) const {
         --length; // within a UTF-8 character
     }
     text.resize(length);
-    std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return c < ' '; }, ' ');
     text.erase(text.find_last_not_of(" \\") + 1); // a backslash would join nasm's lines
     return text;
 }
@@ -100,19 +101,26 @@ void Assembly::comment(std::string_view text) {
 }
 
 void Assembly::bytes(std::string_view directive, std::string_view data, std::string_view format) {
-constexpr std::size_t per_line = 8;
-for (std::size_t start = 0; start < data.size(); start += per_line) {
-std::string list;
-for (const char byte : data.substr(start, per_line)) {
-list += (list.empty() ? "" : ",") + fmt::format(fmt::runtime(format), byte & 0xFF);
-}
-instruction(directive, list);
-}
+    constexpr std::size_t per_line = 8;
+    for (std::size_t start = 0; start < data.size(); start += per_line) {
+        std::string list;
+        for (const char byte : data.substr(start, per_line)) {
+            list += (list.empty() ? "" : ",") + fmt::format(fmt::runtime(format), byte & 0xFF);
+        }
+        instruction(directive, list);
+    }
 }
 
 void Assembly::include(std::string_view name) {
     for (std::string_view text = runtime_file(name); !text.empty();) {
-        line(std::string{take_line(text)});
+        constexpr std::string_view mark = "@note ";
+        if (std::string_view next = take_line(text); next.starts_with(mark)) {
+            next.remove_prefix(mark.size());
+            const std::string_view kind = next.substr(0, next.find(' '));
+            note(std::string{kind}, std::string{next.substr(std::min(next.size(), kind.size() + 1))});
+        } else {
+            line(std::string{next});
+        }
     }
 }
 
@@ -189,8 +197,8 @@ void Assembly::annotate(Image& image) const {
     image.notes.insert(image.notes.end(), phases.begin(), phases.end());
     for (const Procedure* procedure : program_.procedures) {
         const auto [start, end] = extents[procedure];
-        image.notes.push_back(
-            {procedure->is_library() ? "library" : "procedure", procedure->name, start, end - start});
+        image.notes.push_back({procedure->is_library() ? "library" : "procedure", procedure->name,
+                               start, end - start});
         for (auto [slot, last] = slots_.equal_range(procedure); slot != last; ++slot) {
             image.notes.push_back(placed(slot->second, start, end - start));
         }

@@ -42,8 +42,8 @@ public:
     std::size_t label(std::string_view name);
     void comment(std::string_view text);
     /// Lines of data; `format` is fmt's for one byte.
-void bytes(std::string_view directive, std::string_view data, std::string_view format = "{}");
-/// Adds a file of firmware/runtime/pascal.
+    void bytes(std::string_view directive, std::string_view data, std::string_view format = "{}");
+    /// Adds a file of firmware/runtime/pascal. Its line "@note KIND TEXT" is a note about the next.
     void include(std::string_view name);
 
     [[nodiscard]] std::size_t size() const { return rows_.size(); }

@@ -42,8 +42,8 @@ std::optional<double> fold_reals(Op op, double a, double b) {
 }
 
 bool holds(Relation relation, std::int64_t a, std::int64_t b) {
-    return std::array{a == b, a != b, (a < b), a >= b, (a > b),
-                      a <= b}[static_cast<unsigned>(relation)];
+    return std::array{
+        a == b, a != b, (a < b), a >= b, (a > b), a <= b}[static_cast<unsigned>(relation)];
 }
 
 } // namespace
@@ -74,19 +74,19 @@ const Expr* Builder::make(Expr expr) {
     expr.has_call = expr.op == Op::call;
     expr.height = 1;
     expr.need = 1;
-unsigned busy = 0;
-for_each_operand(expr, [&](const Expr& operand) {
-if (target_.is_stack_machine || !operand.is_operand()) {
-expr.need = std::max(expr.need, busy + operand.need);
-}
-++busy;
+    unsigned busy = 0;
+    for_each_operand(expr, [&](const Expr& operand) {
+        if (target_.is_stack_machine || !operand.is_operand()) {
+            expr.need = std::max(expr.need, busy + operand.need);
+        }
+        ++busy;
         expr.has_call = expr.has_call || operand.has_call;
         expr.height = std::max(expr.height, operand.height + 1);
     });
     if (expr.op == Op::call && !target_.is_stack_machine) {
-expr.need = target_.registers; // nothing stays in a register over a call
-}
-return &program_.expr_store.emplace_back(expr);
+        expr.need = target_.registers; // nothing stays in a register over a call
+    }
+    return &program_.expr_store.emplace_back(expr);
 }
 
 const Expr* Builder::constant(std::int64_t value, Bank bank) {
@@ -151,7 +151,8 @@ const Expr* Builder::simplified(Op op, const Expr* left, const Expr* right) {
         return left->is_constant() && result && __builtin_isfinite(*result) != 0 ? real(*result)
                                                                                  : nullptr;
     }
-    if (const auto result = left->is_constant() ? fold(op, left->value, right->value) : std::nullopt;
+    if (const auto result =
+            left->is_constant() ? fold(op, left->value, right->value) : std::nullopt;
         result && *result >= target_.least_integer() && *result <= target_.maxint()) {
         return constant(*result);
     }
@@ -192,8 +193,12 @@ const Expr* Builder::compare(Relation relation, const Expr* left, const Expr* ri
         std::swap(left, right);
         relation = mirrored(relation);
     }
-    return make(
-        {.op = Op::compare, .left = left, .right = right, .low = 0, .high = 1, .relation = relation});
+    return make({.op = Op::compare,
+                 .left = left,
+                 .right = right,
+                 .low = 0,
+                 .high = 1,
+                 .relation = relation});
 }
 
 const Expr* Builder::check(const Expr* value, std::int64_t low, std::int64_t high,
@@ -212,7 +217,13 @@ const Expr* Builder::check_nonzero(const Expr* value, Failure failure) {
 }
 
 const Expr* Builder::then(const Expr* first, const Expr* second, Variable* kept) {
-return make({.op = Op::sequence, .bank = second->bank, .left = first, .right = second, .place = {kept}, .low = second->low, .high = second->high});
+    return make({.op = Op::sequence,
+                 .bank = second->bank,
+                 .left = first,
+                 .right = second,
+                 .place = {kept},
+                 .low = second->low,
+                 .high = second->high});
 }
 
 Place Builder::place_at(const Expr* address) {

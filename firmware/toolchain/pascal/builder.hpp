@@ -28,9 +28,9 @@ public:
     const Expr* check_nonzero(const Expr* value, Failure failure);
 
     /// Computes `first`, keeps it in the variable if there is one, and gives `second`.
-const Expr* then(const Expr* first, const Expr* second, Variable* kept = nullptr);
+    const Expr* then(const Expr* first, const Expr* second, Variable* kept = nullptr);
 
-/// Where an address points.
+    /// Where an address points.
     static Place place_at(const Expr* address);
     /// An element of an array at `place` whose first index is `low`.
     Place element(Place place, const Expr* index, std::int64_t low, std::int64_t scale);

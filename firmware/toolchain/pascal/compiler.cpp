@@ -45,7 +45,8 @@ Translation assemble(const Program& program, Assembly& assembly, const BackEnd& 
         translation = back_end.assemble(program.files[0].name + " (compiled)",
                                         [&](const auto& /*path*/) { return assembly.text(); });
     } catch (const InputError& error) {
-        if (std::string_view{error.what()}.find("runs past the last address") != std::string::npos) {
+        if (std::string_view{error.what()}.find("runs past the last address") !=
+            std::string::npos) {
             refuse_size(program, target);
         }
         throw;

@@ -174,11 +174,13 @@ struct Expr {
     bool is_checked = false;
     bool has_call = false;
     unsigned height = 1;
-unsigned need = 1; ///< registers, once lowered
+    unsigned need = 1; ///< registers, once lowered
 
     [[nodiscard]] bool is_constant() const { return op == Op::constant; }
-/// A register machine can use it as it is, without a register.
-[[nodiscard]] bool is_operand() const { return is_constant() || (op == Op::load && place.is_fixed() && !place.is_byte); }
+    /// A register machine can use it as it is, without a register.
+    [[nodiscard]] bool is_operand() const {
+        return is_constant() || (op == Op::load && place.is_fixed() && !place.is_byte);
+    }
 };
 
 /// Unique in the program.

@@ -11,8 +11,9 @@ namespace {
 
 /// Whether no call can change its value.
 bool is_stable(const Expr& expr) {
-    bool result = expr.op != Op::call &&
-                  (expr.op != Op::load || (expr.place.is_fixed() && expr.place.variable->is_private));
+    bool result =
+        expr.op != Op::call &&
+        (expr.op != Op::load || (expr.place.is_fixed() && expr.place.variable->is_private));
     for_each_operand(expr, [&](const Expr& operand) { result = result && is_stable(operand); });
     return result;
 }
@@ -152,9 +153,12 @@ private:
     /// Computes a lowered tree before the statement at `position`.
     const Expr* hoist(const Expr* expr, std::size_t position, bool is_saving = false) {
         Variable* kept = temporary(expr->bank);
-        body_.insert(
-            body_.begin() + static_cast<std::ptrdiff_t>(position),
-            {.kind = Kind::store, .at = at_, .left = expr, .place = {kept}, .is_saving = is_saving});
+        body_.insert(body_.begin() + static_cast<std::ptrdiff_t>(position),
+                     {.kind = Kind::store,
+                      .at = at_,
+                      .left = expr,
+                      .place = {kept},
+                      .is_saving = is_saving});
         return build_.load(kept);
     }
 
@@ -278,7 +282,8 @@ private:
             return value(expr.left);
         }
         if (expr.op == Op::negate) {
-            return value(build_.binary(Op::subtract, build_.constant(0), expr.left, expr.is_checked));
+            return value(
+                build_.binary(Op::subtract, build_.constant(0), expr.left, expr.is_checked));
         }
         if (expr.op == Op::absolute) {
             return unless_positive(expr.left, [&](const Expr* negative) {
@@ -295,8 +300,9 @@ private:
         }
         if (expr.op == Op::multiply && !expr.is_checked && right->is_constant() &&
             right->value > 1 && std::has_single_bit(std::uint64_t(right->value))) {
-            return value(build_.binary(Op::shift_left, expr.left,
-                                       build_.constant(std::countr_zero(std::uint64_t(right->value)))));
+            return value(
+                build_.binary(Op::shift_left, expr.left,
+                              build_.constant(std::countr_zero(std::uint64_t(right->value)))));
         }
         return operation(expr);
     }
@@ -316,7 +322,8 @@ private:
 
     /// A tree that stores the values in the caller's frame, and gives their address.
     const Expr* in_block(std::span<const Expr* const> values, std::int64_t stride) {
-        Variable* block = temporaries_.block(std::max<std::int64_t>(std::ssize(values), 1) * stride);
+        Variable* block =
+            temporaries_.block(std::max<std::int64_t>(std::ssize(values), 1) * stride);
         const Expr* result = build_.address({block});
         for (std::int64_t i = std::ssize(values); i-- > 0;) {
             result = build_.make({.op = Op::sequence,

@@ -27,7 +27,9 @@ struct Operand {
 
     static Operand constant(std::int64_t value) { return {Kind::constant, no_register, value}; }
     static Operand in(Register reg) { return {Kind::in_register, reg}; }
-    static Operand of(const Variable& variable) { return {Kind::memory, no_register, 0, &variable}; }
+    static Operand of(const Variable& variable) {
+        return {Kind::memory, no_register, 0, &variable};
+    }
 
     [[nodiscard]] bool is_constant() const { return kind == Kind::constant; }
     [[nodiscard]] bool is_memory() const { return kind == Kind::memory; }
@@ -65,8 +67,10 @@ protected:
     virtual void store(const Operand& memory, const Operand& source) = 0;
     /// left := left op right, for Op::add to Op::shift_right.
     virtual void operate(Op op, const Operand& left, const Operand& right, bool is_checked) = 0;
-    virtual void branch(Relation relation, const Operand& left, const Operand& right, Label label) = 0;
-    virtual void fail_unless(Relation relation, Register reg, std::int64_t bound, Failure failure) = 0;
+    virtual void branch(Relation relation, const Operand& left, const Operand& right,
+                        Label label) = 0;
+    virtual void fail_unless(Relation relation, Register reg, std::int64_t bound,
+                             Failure failure) = 0;
     virtual void fail(Failure failure) = 0;
     virtual void jump(Label label) = 0;
     virtual void define(Label label) { out.label(Assembly::name_of(label)); }

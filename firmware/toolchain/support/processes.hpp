@@ -11,11 +11,11 @@ namespace callsim {
 
 /// A program to run without a shell, its streams in files.
 struct Job {
-    std::vector<std::string> arguments;
-    std::string input;
-    std::string output;
-    std::string errors;
-    std::chrono::seconds timeout;
+    std::vector<std::string> arguments{};
+    std::string input{};
+    std::string output{};
+    std::string errors{};
+    std::chrono::seconds timeout{};
     std::filesystem::path folder{}; ///< where it runs, if not here
     std::size_t memory_limit = 0;   ///< in bytes; 0 is none
     /// If set, a copy of this process calls it instead, with our streams, and exits with its

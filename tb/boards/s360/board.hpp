@@ -25,6 +25,8 @@ public:
     S360Board(const sc_core::sc_module_name& name, const Settings& settings, Terminal& terminal);
 
     [[nodiscard]] Processor& processor() override { return cpu; }
+    /// The machine has no stack; compiled Pascal keeps the top of its own in this register.
+    [[nodiscard]] std::uint64_t stack_extent() override { return read_register("r10"); }
     void prepare_for(const Image& image) override;
 
 private:

@@ -67,4 +67,12 @@ SamsonBoard::SamsonBoard(const sc_core::sc_module_name& name, const Settings& se
     complete();
 }
 
+std::uint64_t SamsonBoard::stack_extent() {
+    std::uint64_t extent = read_register("sp");
+    for (const std::size_t stack : all_stacks) {
+        extent += std::uint64_t{cpu.stacks()[stack].stored()} * word_bytes(stack);
+    }
+    return extent;
+}
+
 } // namespace callsim::samson

@@ -31,8 +31,7 @@ std::optional<std::uint64_t> Guest::peek(Address address, unsigned bytes) const 
 }
 
 std::uint64_t Guest::read_register(std::string_view name) const {
-    const auto names = board.processor().register_names();
-    return board.processor().read_register(std::ranges::find(names, name) - names.begin());
+    return board.read_register(name);
 }
 
 std::vector<Image::Note> Guest::variables_at(Address pc) const {

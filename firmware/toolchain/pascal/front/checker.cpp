@@ -35,19 +35,21 @@ const Type* Checker::subrange(const Value& low, const Value& high) {
 }
 
 const Type* Checker::array(const Type* index, const Type* element, bool is_packed, Position at) {
-    Type* type =
-        add({Type::Kind::array, {}, 0, nullptr, index->low, index->high, index, element, is_packed});
+    Type* type = add(
+        {Type::Kind::array, {}, 0, nullptr, index->low, index->high, index, element, is_packed});
     const std::uint64_t last = std::uint64_t(index->high) - std::uint64_t(index->low);
     const bool is_huge = last >= std::uint64_t(target.memory_bytes / type->stride());
     type->bytes = is_huge ? INT64_MAX : target.whole_words(std::int64_t(last + 1) * type->stride());
     require_room(type->bytes, "this array", at);
     type->has_reals = element->has_reals;
-type->is_string = is_packed && element == character && index->host == integer && index->low == 1;
+    type->is_string =
+        is_packed && element == character && index->host == integer && index->low == 1;
     return type;
 }
 
 const Type* Checker::set_of(const Type* element, std::int64_t low, std::int64_t high) {
-    return add({Type::Kind::set, {}, limits::set_members / 8, nullptr, low, high, nullptr, element});
+    return add(
+        {Type::Kind::set, {}, limits::set_members / 8, nullptr, low, high, nullptr, element});
 }
 
 void Checker::require_room(std::int64_t bytes, std::string_view what, Position at) const {
@@ -108,8 +110,16 @@ Value Checker::string(const std::string& text, Position at) {
     const Type*& type = string_types_[text.size()];
     if (type == nullptr) {
         const std::int64_t length = std::ssize(text);
-        type = add({Type::Kind::array, {}, target.whole_words(length), nullptr, 1, length, integer,
-                    character, true, true});
+        type = add({Type::Kind::array,
+                    {},
+                    target.whole_words(length),
+                    nullptr,
+                    1,
+                    length,
+                    integer,
+                    character,
+                    true,
+                    true});
     }
     return {type, constant_data(text), at};
 }
@@ -165,10 +175,12 @@ const Expr* Checker::assignable(const Value& value, const Type* type) {
     }
     if (type->kind == Type::Kind::set && from.kind == Type::Kind::set) {
         common_set({type}, value);
-        const bool fits = from.element == nullptr || (from.low >= type->low && from.high <= type->high);
-        return fits || !has_checks ? value.expr
-                                   : call_library("setcheck", {value.expr, build.constant(type->low),
-                                                               build.constant(type->high)});
+        const bool fits =
+            from.element == nullptr || (from.low >= type->low && from.high <= type->high);
+        return fits || !has_checks
+                   ? value.expr
+                   : call_library("setcheck", {value.expr, build.constant(type->low),
+                                               build.constant(type->high)});
     }
     // The library's untyped pointer has the type of nil.
     const bool is_pointer =

@@ -31,8 +31,10 @@ public:
     const Type* array(const Type* index, const Type* element, bool is_packed, Position at);
     const Type* set_of(const Type* element, std::int64_t low, std::int64_t high);
     const Expr* words(const Type& type);
-static std::int64_t aligned(std::int64_t offset, const Type& type) { return type.has_reals ? (offset + 7) / 8 * 8 : offset; }
-void require_room(std::int64_t bytes, std::string_view what, Position at) const;
+    static std::int64_t aligned(std::int64_t offset, const Type& type) {
+        return type.has_reals ? (offset + 7) / 8 * 8 : offset;
+    }
+    void require_room(std::int64_t bytes, std::string_view what, Position at) const;
     void require_reals(Position at) const;
     [[nodiscard]] std::string why_no_reals() const;
 
@@ -65,7 +67,7 @@ void require_room(std::int64_t bytes, std::string_view what, Position at) const;
 
 private:
     const Expr* constant_data(const std::string& bytes);
-    
+
     const Expr* divide(Op op, const Value& left, const Value& right);
     const Type* common_set(const Value& left, const Value& right);
     Value combine_sets(std::string_view symbol, const Value& left, const Value& right);

@@ -116,7 +116,8 @@ void Parser::parse_body() {
         lexer_.fail_expecting(R"(";" or "end")");
     }
     Variable* result = procedure().result;
-    emit({.kind = Statement::Kind::leave, .left = result != nullptr ? build_.load(result) : nullptr});
+    emit({.kind = Statement::Kind::leave,
+          .left = result != nullptr ? build_.load(result) : nullptr});
     check_labels(region);
 }
 
@@ -156,8 +157,8 @@ void Parser::parse_types() {
         lexer_.expect("=");
         const Type* type = parse_type();
         if (type->name.empty()) {
-type->name = name.spelling;
-}
+            type->name = name.spelling;
+        }
         scopes_.declare(name, {.kind = Symbol::Kind::type, .type = type});
         lexer_.expect(";");
     } while (lexer_.is_name());

@@ -37,8 +37,8 @@ Value Parser::parse_expression() {
 
 Value Parser::parse_simple_expression() {
     const bool is_minus = lexer_.is("-");
-    Value value =
-        lexer_.accept("-") || lexer_.accept("+") ? check_.sign(is_minus, parse_term()) : parse_term();
+    Value value = lexer_.accept("-") || lexer_.accept("+") ? check_.sign(is_minus, parse_term())
+                                                           : parse_term();
     while (lexer_.is("+") || lexer_.is("-") || lexer_.is("or")) {
         const std::string symbol = lexer_.take().text;
         value = limited(check_.operate(symbol, value, parse_term()));
@@ -105,9 +105,9 @@ Value Parser::parse_number() {
     }
     std::int64_t value = 0;
     if (std::from_chars(first, last, value).ec != std::errc{} || value > target_.maxint()) {
-        throw CompileError{number.at, fmt::format("{} is more than maxint, which is {} on {}",
-                                                  quote(number.text), target_.maxint(),
-                                                  target_.machine)};
+        throw CompileError{number.at,
+                           fmt::format("{} is more than maxint, which is {} on {}",
+                                       quote(number.text), target_.maxint(), target_.machine)};
     }
     return {check_.integer, build_.constant(value), number.at};
 }
@@ -183,10 +183,12 @@ Value Parser::parse_extra(const Symbol& extras, const Token& name) {
     const Expr* index = parse_ordinal(check_.integer);
     lexer_.expect("]");
     if (check_.has_checks) {
-        index = check_.call_library("checkindex", {index, build_.load(extras.procedure->extra_count)});
+        index =
+            check_.call_library("checkindex", {index, build_.load(extras.procedure->extra_count)});
     }
     const Place first{.base = build_.load(extras.procedure->extras)};
-    return check_.variable(build_.element(first, index, 1, extras.type->bytes), extras.type, name.at);
+    return check_.variable(build_.element(first, index, 1, extras.type->bytes), extras.type,
+                           name.at);
 }
 
 Value Parser::parse_selectors(Value value) {

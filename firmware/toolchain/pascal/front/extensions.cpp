@@ -50,7 +50,8 @@ void Parser::declare_extensions() {
         {"integer", check_.integer},
         {"address", check_.nil},
         {"coroutine", check_.add({Type::Kind::pointer, "coroutine", target_.word_bytes})}};
-    declare_standard("coroutine", {.kind = Symbol::Kind::type, .type = extension_types_["coroutine"]});
+    declare_standard("coroutine",
+                     {.kind = Symbol::Kind::type, .type = extension_types_["coroutine"]});
 
     const std::string why_not =
         target_.has_processes
@@ -105,7 +106,8 @@ Value Parser::parse_start(const Token& name) {
     const Symbol& routine = scopes_.look_up(body);
     if (routine.kind != Symbol::Kind::routine || routine.procedure->level != 1 ||
         !routine.signature->matches({})) {
-        throw CompileError{body.at, "expected a procedure that is not nested and has no parameters"};
+        throw CompileError{body.at,
+                           "expected a procedure that is not nested and has no parameters"};
     }
     lexer_.expect(",");
     const Expr* words = parse_ordinal(check_.integer);

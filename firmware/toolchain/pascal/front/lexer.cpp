@@ -12,10 +12,10 @@ namespace callsim::pascal {
 namespace {
 
 constexpr auto reserved_words = std::to_array<std::string_view>(
-    {"and", "array", "begin",    "case", "const",  "div",       "do",      "downto", "else",
-     "end", "file",  "for",      "function", "goto", "if",      "in",      "label",  "mod",
-     "nil", "not",   "of",       "or",   "packed", "procedure", "program", "record", "repeat",
-     "set", "then",  "to",       "type", "until",  "var",       "while",   "with"});
+    {"and", "array", "begin", "case",     "const",  "div",       "do",      "downto", "else",
+     "end", "file",  "for",   "function", "goto",   "if",        "in",      "label",  "mod",
+     "nil", "not",   "of",    "or",       "packed", "procedure", "program", "record", "repeat",
+     "set", "then",  "to",    "type",     "until",  "var",       "while",   "with"});
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';

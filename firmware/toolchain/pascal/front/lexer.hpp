@@ -29,7 +29,7 @@ public:
         return is_name() && token_.text == name;
     }
     [[nodiscard]] bool is_followed_by(char c) const { return rest_.starts_with(c); }
-/// How many tokens have been read.
+    /// How many tokens have been read.
     [[nodiscard]] std::size_t count() const { return count_; }
 
     Token take();

@@ -96,8 +96,8 @@ Value Checker::combine_sets(std::string_view symbol, const Value& left, const Va
     const Type* type = common_set(left, right);
     const char* routine = symbol == "+" ? "setunion" : symbol == "*" ? "setcommon" : "setwithout";
     const Expr* result = build.address({temporaries->block(type->bytes)});
-    return {symbol == "+" ? type : left.type, call_library(routine, {left.expr, right.expr, result}),
-            left.at};
+    return {symbol == "+" ? type : left.type,
+            call_library(routine, {left.expr, right.expr, result}), left.at};
 }
 
 const Expr* Checker::relate_sets(Relation relation, const Value& left, const Value& right) {
@@ -140,7 +140,8 @@ Value Checker::contains(const Value& member, const Value& set) {
             member.at};
 }
 
-Value Checker::construct_set(const Type* element, std::vector<Value::Members> members, Position at) {
+Value Checker::construct_set(const Type* element, std::vector<Value::Members> members,
+                             Position at) {
     std::string bits(limits::set_members / 8, '\0');
     std::vector<Value::Members> computed;
     std::int64_t low = limits::set_members - 1;
@@ -163,7 +164,8 @@ Value Checker::construct_set(const Type* element, std::vector<Value::Members> me
     const Type* type = set_of(element, low, high);
     const Expr* set = constant_data(bits);
     if (!computed.empty()) {
-        set = call_library("setunion", {set, set, build.address({temporaries->block(type->bytes)})});
+        set =
+            call_library("setunion", {set, set, build.address({temporaries->block(type->bytes)})});
     }
     for (const auto& [first, last] : computed) {
         set = last == nullptr ? call_library("setadd", {set, first})

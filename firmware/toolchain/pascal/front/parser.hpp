@@ -61,13 +61,13 @@ private:
     };
     /// A predefined routine; a procedure gives a value with no type.
     struct Standard {
-enum class Use { anywhere, processes, library };
+        enum class Use { anywhere, processes, library };
 
-std::string_view names;
+        std::string_view names;
         Value (Parser::*parse)(const Token&);
         bool is_function;
-Use use = Use::anywhere;
-};
+        Use use = Use::anywhere;
+    };
 
     // declarations.cpp
     void parse_library();
@@ -149,7 +149,9 @@ Use use = Use::anywhere;
     Value parse_selectors(Value value);
     Value parse_constant();
     Value parse_variable();
-    const Expr* parse_ordinal(const Type* type) { return Checker::ordinal(parse_expression(), type); }
+    const Expr* parse_ordinal(const Type* type) {
+        return Checker::ordinal(parse_expression(), type);
+    }
     std::optional<Value> field_of(const Value& record, const Token& name);
     std::optional<Value> with_field(const Token& name);
     static Value limited(Value value);
@@ -159,7 +161,7 @@ Use use = Use::anywhere;
     void declare_standard_names();
     void declare_standard(std::string_view names, const Symbol& symbol);
     void declare_routines(Standard::Use use, const std::string& why_not = {});
-Value parse_standard(const Symbol& symbol, const Token& name, bool wants_value);
+    Value parse_standard(const Symbol& symbol, const Token& name, bool wants_value);
     Value parse_only_argument();
     Value parse_ordinal_function(const Token& name);
     Value parse_numeric_function(const Token& name);
@@ -204,7 +206,6 @@ Value parse_standard(const Symbol& symbol, const Token& name, bool wants_value);
     std::vector<const Variable*> loop_variables_;
     std::map<std::string_view, const Type*> extension_types_;
     Variable* main_frame_ = nullptr;
-    
 };
 
 } // namespace callsim::pascal

@@ -211,8 +211,8 @@ Value Parser::parse_call(const Symbol& routine, const Token& name) {
                 throw miscount(lexer_.at());
             }
             if (count == limits::arguments) {
-                throw CompileError{
-                    lexer_.at(), fmt::format("a call is limited to {} arguments", limits::arguments)};
+                throw CompileError{lexer_.at(), fmt::format("a call is limited to {} arguments",
+                                                            limits::arguments)};
             }
             parse_argument(signature.parameters[std::min(count++, fixed)], call);
         } while (lexer_.accept(","));
@@ -256,10 +256,10 @@ void Parser::parse_routine_argument(const Signature& wanted, Call& call) {
                                         "with the heading that this parameter has"};
     }
     const bool is_direct = routine.kind == Symbol::Kind::routine;
-    call.arguments.push_back(
-        is_direct
-            ? build_.make({.op = Op::procedure, .bank = Bank::address, .procedure = routine.procedure})
-            : build_.load(routine.variable));
+    call.arguments.push_back(is_direct ? build_.make({.op = Op::procedure,
+                                                      .bank = Bank::address,
+                                                      .procedure = routine.procedure})
+                                       : build_.load(routine.variable));
     call.arguments.push_back(is_direct ? link_for(*routine.procedure) : build_.load(routine.link));
 }
 

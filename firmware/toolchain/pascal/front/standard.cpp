@@ -7,7 +7,6 @@
 
 namespace callsim::pascal {
 
-
 std::span<const Parser::Standard> Parser::standards() {
     static constexpr Standard all[] = {
         {"ord chr succ pred odd", &Parser::parse_ordinal_function, true},
@@ -65,8 +64,8 @@ void Parser::declare_standard_names() {
                           .reason = std::move(why_not)});
     };
     const auto constant = [this](std::string_view name, const Type* of, std::int64_t value) {
-        declare_standard(name,
-                         {.kind = Symbol::Kind::constant, .type = of, .value = build_.constant(value)});
+        declare_standard(
+            name, {.kind = Symbol::Kind::constant, .type = of, .value = build_.constant(value)});
     };
     type("integer", check_.integer);
     type("boolean", check_.boolean);
@@ -139,8 +138,8 @@ Value Parser::parse_real_function(const Token& name) {
     check_.require_reals(name.at);
     const Expr* number = check_.as_real(parse_only_argument());
     if (name.text == "trunc" || name.text == "round") {
-        return {check_.integer,
-                build_.unary(name.text == "round" ? Op::round : Op::convert, number, Bank::integer)};
+        return {check_.integer, build_.unary(name.text == "round" ? Op::round : Op::convert, number,
+                                             Bank::integer)};
     }
     return {check_.real, name.text == "sqrt" ? build_.unary(Op::square_root, number, Bank::real)
                                              : check_.call_library("real" + name.text, {number})};
@@ -196,8 +195,9 @@ Value Parser::parse_packing(const Token& name) {
                    .right = build_.constant(tight.type->high - tight.type->low),
                    .place = {counter}};
     const auto element = [&](const Value& array, const Expr* first) {
-        return check_.element(array, {array.type->index, build_.binary(Op::add, build_.load(counter),
-                                                                       first, check_.has_checks)});
+        return check_.element(
+            array, {array.type->index,
+                    build_.binary(Op::add, build_.load(counter), first, check_.has_checks)});
     };
     const Value in_whole = element(whole, start);
     const Value in_part = element(part, build_.constant(tight.type->low));

@@ -110,9 +110,9 @@ void Parser::parse_simple_statement() {
             throw CompileError{name.at, "a function's result can be set only inside it"};
         }
     }
-    const Value variable = is_routine
-                               ? check_.variable({around->result}, symbol->signature->result, name.at)
-                               : parse_selectors(parse_name(name));
+    const Value variable =
+        is_routine ? check_.variable({around->result}, symbol->signature->result, name.at)
+                   : parse_selectors(parse_name(name));
     lexer_.expect(":=");
     require_changeable(variable);
     assign(variable, parse_expression());
@@ -202,8 +202,8 @@ void Parser::parse_for() {
         // The bounds must fit the variable only if the loop runs.
         first = keep(first);
         last = keep(last);
-        emit_branch(build_.compare(step > 0 ? Relation::greater : Relation::less, first, last), true,
-                    skip);
+        emit_branch(build_.compare(step > 0 ? Relation::greater : Relation::less, first, last),
+                    true, skip);
         first = check_.in_range(first, *control.type);
         last = check_.in_range(last, *control.type);
     }
@@ -212,7 +212,8 @@ void Parser::parse_for() {
                    .left = first,
                    .right = last,
                    .place = {control.variable},
-                   .limit = last->is_constant() ? nullptr : block_->temporaries.scalar(Bank::integer),
+                   .limit =
+                       last->is_constant() ? nullptr : block_->temporaries.scalar(Bank::integer),
                    .step = step};
     emit(loop);
     loop_variables_.push_back(control.variable);

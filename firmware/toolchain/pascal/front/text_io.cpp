@@ -105,8 +105,8 @@ Value Parser::parse_file_buffer(const Token& name) {
     if (!lexer_.accept("^")) {
         throw CompileError{name.at, quote(name.spelling) + " is a file, not a value"};
     }
-    return check_.variable({.base = check_.call_library(name.text + "buffer", {})}, check_.character,
-                           name.at);
+    return check_.variable({.base = check_.call_library(name.text + "buffer", {})},
+                           check_.character, name.at);
 }
 
 } // namespace callsim::pascal

@@ -24,7 +24,7 @@ const Type* Parser::parse_type() {
     if (lexer_.accept("record")) {
         Type* record = check_.add({Type::Kind::record});
         const std::int64_t end = parse_fields(*record, 0);
-record->bytes = Checker::aligned(std::max(end, target_.word_bytes), *record);
+        record->bytes = Checker::aligned(std::max(end, target_.word_bytes), *record);
         lexer_.expect("end");
         return record;
     }
@@ -88,7 +88,8 @@ const Type* Parser::parse_enumeration() {
     std::int64_t value = 0;
     for (const Token& name : names) {
         scopes_.declare(
-            name, {.kind = Symbol::Kind::constant, .type = type, .value = build_.constant(value++)});
+            name,
+            {.kind = Symbol::Kind::constant, .type = type, .value = build_.constant(value++)});
     }
     return type;
 }
@@ -111,8 +112,8 @@ const Type* Parser::parse_set() {
     const Position at = lexer_.at();
     const Type* element = parse_ordinal_type();
     if (element->low < 0 || element->high >= limits::set_members) {
-        throw CompileError{at, fmt::format("the members of a set are limited to 0..{}",
-                                           limits::set_members - 1)};
+        throw CompileError{
+            at, fmt::format("the members of a set are limited to 0..{}", limits::set_members - 1)};
     }
     return check_.set_of(element, element->low, element->high);
 }

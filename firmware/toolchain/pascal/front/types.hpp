@@ -23,7 +23,7 @@ struct Type {
     const Type* element = nullptr; ///< of an array, a pointer or a set; null for `[]`
     bool is_packed = false;
     bool is_string = false;
-bool has_reals = kind == Kind::real; ///< so it lies at a multiple of 8
+    bool has_reals = kind == Kind::real; ///< so it lies at a multiple of 8
     std::map<std::string, Field> fields{};
 
     [[nodiscard]] bool is_ordinal() const { return kind == Kind::ordinal; }

@@ -160,9 +160,10 @@ void Generator::call(const Call& call) {
         push(operand(*call.link, 0));
     }
     if (uses_mark() && words > most_marked_words) {
-        throw CompileError{call.at, fmt::format("this call passes {} words, hidden ones included, "
-                                                "and MARK can count only {}; use the jsr convention",
-                                                words, most_marked_words)};
+        throw CompileError{call.at,
+                           fmt::format("this call passes {} words, hidden ones included, "
+                                       "and MARK can count only {}; use the jsr convention",
+                                       words, most_marked_words)};
     }
     if (call.code != nullptr) {
         evaluate(*call.code, 0);

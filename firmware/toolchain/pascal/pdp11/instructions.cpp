@@ -27,11 +27,14 @@ std::string displacement(const Operand& memory) {
         return number(memory.value + (variable != nullptr ? variable->offset : 0));
     }
     const std::string offset = number(memory.value);
-    return Assembly::name_of(*variable) + (offset == "0" ? "" : offset[0] == '-' ? offset : "+" + offset);
+    return Assembly::name_of(*variable) + (offset == "0"      ? ""
+                                           : offset[0] == '-' ? offset
+                                                              : "+" + offset);
 }
 
 std::int64_t extra_bytes(std::string_view operand) {
-    const bool is_register = operand.size() == 2 && (operand[0] == 'R' || operand == "SP" || operand == "PC");
+    const bool is_register =
+        operand.size() == 2 && (operand[0] == 'R' || operand == "SP" || operand == "PC");
     return operand.empty() || is_register || operand[0] == '(' || operand.starts_with("-(") ? 0 : 2;
 }
 
@@ -61,7 +64,8 @@ std::string text_of(const Operand& operand) {
 
 void Generator::emit(std::string_view mnemonic, std::string_view first, std::string_view second,
                      std::string_view remark) {
-    out.instruction(mnemonic, second.empty() ? std::string{first} : fmt::format("{},{}", first, second),
+    out.instruction(mnemonic,
+                    second.empty() ? std::string{first} : fmt::format("{},{}", first, second),
                     remark);
     const bool is_branch = mnemonic[0] == 'B' && second.empty();
     address_ += is_branch ? 2 : 2 + extra_bytes(first) + extra_bytes(second);
@@ -69,7 +73,8 @@ void Generator::emit(std::string_view mnemonic, std::string_view first, std::str
 
 void Generator::emit(std::string_view mnemonic, const Operand& source, const Operand& destination) {
     const std::string_view remark = remark_for(destination);
-    emit(mnemonic, text_of(source), text_of(destination), remark.empty() ? remark_for(source) : remark);
+    emit(mnemonic, text_of(source), text_of(destination),
+         remark.empty() ? remark_for(source) : remark);
 }
 
 void Generator::emit(std::string_view mnemonic, const Operand& operand) {
@@ -184,7 +189,8 @@ void Generator::compare(const Operand& left, const Operand& right) {
 
 void Generator::branch(Relation relation, const Operand& left, const Operand& right, Label label) {
     compare(left, right);
-    jumps_.push_back({out.instruction(branch_for(relation), Assembly::name_of(label)), 2, address_, label});
+    jumps_.push_back(
+        {out.instruction(branch_for(relation), Assembly::name_of(label)), 2, address_, label});
     emit(branch_for(opposite(relation)), ".+6");
     emit("JMP", Assembly::name_of(label));
 }

@@ -13,7 +13,8 @@ namespace callsim::pascal::pdp11 {
 void Generator::generate_program() {
     constexpr std::int64_t helper_words = 16;
     out.line(fmt::format("$TOP = {:o}", origin + target.memory_bytes));
-    out.line("$MARGIN = " + number(small_frame + 2 * (most_argument_words(program) + helper_words)));
+    out.line("$MARGIN = " +
+             number(small_frame + 2 * (most_argument_words(program) + helper_words)));
     out.line("$RCSR = 177560");
     out.line("$XCSR = 177564");
     out.line(fmt::format(". = {:o}", origin));

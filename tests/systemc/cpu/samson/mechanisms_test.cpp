@@ -34,14 +34,14 @@ std::string either_impl() {
 
 /// The firmware with one text replaced wherever it stands.
 Guest altered(const std::string& name, const std::string& from, const std::string& to) {
-    return Guest{prepare_program({.path = "programs/samson/" + name + ".sam"},
-                                 [&](const std::filesystem::path& path) {
-                                     std::string text = read_example(path);
-                                     for (std::size_t at = 0; (at = text.find(from)) != text.npos;) {
-                                         text.replace(at, from.size(), to);
-                                     }
-                                     return text;
-                                 })};
+    return Guest{prepare_program(
+        {.path = "programs/samson/" + name + ".sam"}, [&](const std::filesystem::path& path) {
+            std::string text = read_example(path);
+            for (std::size_t at = 0; (at = text.find(from)) != text.npos;) {
+                text.replace(at, from.size(), to);
+            }
+            return text;
+        })};
 }
 
 } // namespace
@@ -79,7 +79,8 @@ TEST_CASE("spills and fills are a small share of all but the deepest recursion")
 }
 
 TEST_CASE("a call claims the callee's whole need, in which its arguments count") {
-    // The path that is taken pushes nothing. main keeps 2 words, and f needs 3 with its 2 arguments.
+    // The path that is taken pushes nothing. main keeps 2 words, and f needs 3 with its 2
+    // arguments.
     const std::string text = main_of("LD 1|LD 2|LD 3|LD 0|CALL f|EXPECT 2|EXPECT 1|RET") +
                              ".proc f zz|JZ done|LD 0|LD 0|RET|done: RET|.end";
     const auto [registers, spilled] =
@@ -114,8 +115,10 @@ TEST_CASE("C's return fills nothing") {
 }
 
 TEST_CASE("a loop of 1,000 calls jostles 2,000 words each way, where the circular stack moves 2") {
-    const auto [setting, words] = GENERATE(table<std::string, unsigned>(
-        {{"regstack.policy=restore", 2000}, {"regstack.policy=lazy", 2}, {"regstack.impl=rtl", 2}}));
+    const auto [setting, words] =
+        GENERATE(table<std::string, unsigned>({{"regstack.policy=restore", 2000},
+                                               {"regstack.policy=lazy", 2},
+                                               {"regstack.impl=rtl", 2}}));
     const Guest guest = Guest::of_firmware("jostling", {setting});
     CHECK(guest.output() == "x = 6000\n");
     CHECK(guest.counter("stacks.int.spilled") == words);
@@ -134,8 +137,8 @@ TEST_CASE("the baseline saves 8 registers in 30 to 40 cycles, and calls in about
 
 TEST_CASE("a call takes its frame and links the dynamic chain, and a return undoes it") {
     const auto text = [](const std::string& end) {
-        return main_of("LD 5|CALL f|back: HALT") + ".proc f z -> z|.local x, 8|INC 1|LD 100|ALLOC|" +
-               end + "|.end";
+        return main_of("LD 5|CALL f|back: HALT") +
+               ".proc f z -> z|.local x, 8|INC 1|LD 100|ALLOC|" + end + "|.end";
     };
     const auto state = [](const Guest& guest) {
         return Numbers{guest.reg("fp"), guest.reg("sp"), guest.reg("z0"), guest.reg("a_live")};
@@ -161,8 +164,10 @@ TEST_CASE("BAL leaves the return address in a register, which the program must p
 
 TEST_CASE("coroutines take turns in the program's order, each with its own registers") {
     Guest guest = Guest::of_source(
-        main_of("SELF|LEA s|LD 512|CREATE other|LD 'a'|LD 'c'|LOOP|GET 1|OUT|LEA s|TRANSFER|NEXT|RET") +
-            ".proc other a|LD '1'|more: GET 0|OUT|INC 1|AGET 0|TRANSFER|JMP more|.end|s: .space 512",
+        main_of(
+            "SELF|LEA s|LD 512|CREATE other|LD 'a'|LD 'c'|LOOP|GET 1|OUT|LEA s|TRANSFER|NEXT|RET") +
+            ".proc other a|LD '1'|more: GET 0|OUT|INC 1|AGET 0|TRANSFER|JMP more|.end|s: .space "
+            "512",
         {either_impl(), "cpu.time_slice=1"});
     guest.require_halt();
     CHECK(guest.output() == "a1b2c3");
@@ -194,8 +199,9 @@ TEST_CASE("without its synchronisation, each of those programs fails") {
         {"spin-lock", "guard\n        LOCK"},
         {"monitor", "returned\n        NOTIFY"},
     }));
-    CHECK(altered(name, instruction, name == "monitor" ? "0\nADROP\nADROP" : "0\nADROP").stop().reason ==
-          Stop::Reason::fault);
+    CHECK(altered(name, instruction, name == "monitor" ? "0\nADROP\nADROP" : "0\nADROP")
+              .stop()
+              .reason == Stop::Reason::fault);
 }
 
 TEST_CASE("keeping the array's address in a register saves the loop its reload") {

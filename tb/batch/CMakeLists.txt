@@ -1,0 +1,1 @@
+callsim_library(batch SOURCES progress_bar.cpp slurm.cpp PRIVATE_USES callsim::run)

@@ -1,0 +1,62 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/cli/host_terminal.hpp"
+#include "callsim/cli/signals.hpp"
+#include "callsim/report/studies.hpp"
+#include "callsim/run/shell.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/study/comparison.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::cli {
+namespace {
+
+std::string compare_command(const CompareOptions& options) {
+    std::vector<std::string> words = command_words(options.program);
+    words.insert(words.begin(), {"callsim", "compare"});
+    for (const std::string& machine : options.machines) {
+        words.insert(words.end(), {"--machine", machine});
+    }
+    return shell_command(words);
+}
+
+int worst_status(const study::Json& comparison) {
+    int status = comparison["outputs_agree"] == true ? succeeded : failed;
+    for (const study::Json& row : comparison["rows"]) {
+        status = std::max(status, row.value("exit_status", 0));
+    }
+    return status;
+}
+
+} // namespace
+
+int compare(const CompareOptions& options) {
+    const std::vector<study::Contestant> contestants = study::contestants_for(options.program, options.machines);
+    std::vector<std::filesystem::path> inputs;
+    for (const study::Contestant& contestant : contestants) {
+        inputs.insert(inputs.end(), contestant.program.inputs.begin(), contestant.program.inputs.end());
+    }
+    catch_interrupts();
+    OutputFiles outputs{inputs};
+    OutputFile* statistics = options.statistics.empty() ? nullptr : &outputs.open(options.statistics);
+    OutputFile* page = options.report.empty() ? nullptr : &outputs.open(options.report);
+
+    HostTerminal terminal;
+    study::Json comparison = study::compare(contestants, terminal, options.max_cycles, [](Cycles) { return !was_interrupted(); });
+    comparison["command"] = compare_command(options);
+    fmt::print("{}", study::comparison_table(comparison));
+    if (statistics != nullptr) {
+        statistics->write(json_text(comparison));
+    }
+    if (page != nullptr) {
+        page->write(report::compare_page(comparison));
+    }
+    outputs.commit();
+    if (page != nullptr) {
+        flush_standard_output();
+        fmt::print(stderr, "report: {}\n", page->path().string());
+    }
+    return worst_status(comparison);
+}
+
+} // namespace callsim::cli

@@ -1,0 +1,188 @@
+#include "callsim/study/comparison.hpp"
+
+#include "callsim/boards/pascal.hpp"
+#include "callsim/run/configuration.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/study/measure.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+
+#include <fmt/format.h>
+
+namespace callsim::study {
+namespace {
+
+constexpr int comparison_schema = 1;
+
+/// Gives a run the keys that earlier runs were given, and keeps what it prints.
+class SharedConsole : public Terminal {
+public:
+    SharedConsole(Terminal& source, std::vector<Key>& keys) : source_{source}, keys_{keys} {}
+
+    std::string output; ///< without carriage returns, which only some consoles add
+
+    Key read() override {
+        if (next_ == keys_.size()) {
+            const Key key = source_.is_keyboard() ? Key{Key::State::ended} : source_.read();
+            if (key.state != Key::State::typed) {
+                return key;
+            }
+            keys_.push_back(key);
+        }
+        return keys_[next_++];
+    }
+
+    void write(unsigned char code) override {
+        if (code != '\r') {
+            output += static_cast<char>(code);
+        }
+    }
+
+private:
+    Terminal& source_;
+    std::vector<Key>& keys_;
+    std::size_t next_ = 0;
+};
+
+std::string key_of(const std::string& assignment) {
+    return assignment.substr(0, assignment.find('='));
+}
+
+std::vector<std::string> machines_for(const ProgramRequest& request, const std::vector<std::string>& named) {
+    std::vector<std::string> names;
+    for (const std::string& name : named) {
+        if (std::ranges::count(names, name) == 0) {
+            names.push_back(name);
+        }
+    }
+    if (names.empty()) {
+        const auto translators = translators_of(request.path);
+        names.assign(translators.begin(), translators.end());
+    }
+    return names.empty() ? std::vector{configure_program(request).image.machine} : names;
+}
+
+/// A setting that no machine has stays, so that it is refused.
+ProgramRequest request_for(ProgramRequest request, const std::string& machine, const std::vector<std::string>& all) {
+    request.machine = machine;
+    std::erase_if(request.assignments, [&](const std::string& assignment) {
+        const auto has_it = [key = key_of(assignment)](const std::string& name) {
+            return find_machine(name).settings().has(key);
+        };
+        return !has_it(machine) && std::ranges::any_of(all, has_it);
+    });
+    return request;
+}
+
+std::vector<std::string> open_conventions(const ProgramRequest& request, const Program& program) {
+    if (extension_of(request.path) != ".pas") {
+        return {""};
+    }
+    const auto& entries = program.settings.entries();
+    const auto entry = std::ranges::find(entries, convention_setting, &Settings::Entry::name);
+    const bool is_chosen = !entry->origin.empty() ||
+                           std::ranges::count(request.assignments, convention_setting, key_of) != 0;
+    return is_chosen ? std::vector{to_text(entry->value)} : conventions_of(*program.machine);
+}
+
+void run_into(Json& row, const Program& program, Terminal& console, Cycles max_cycles,
+              const Simulation::Heartbeat& heartbeat) {
+    Simulation simulation{program, console};
+    simulation.measure_calls();
+    const Stop stop = simulation.run(max_cycles, heartbeat);
+    const Json statistics = statistics_of(simulation, stop);
+    row["exit_status"] = statistics["exit_status"];
+    if (exit_status_of(stop) != succeeded) {
+        row["error"] = describe_stop(simulation, stop);
+        return;
+    }
+    row["cycles"] = statistics["cycles"];
+    row["instructions"] = statistics["instructions"];
+    row.update(statistics["call_costs"]);
+    row["causes"] = statistics["causes"];
+    row["settings"] = statistics["settings"];
+}
+
+std::string row_text(const Json& row) {
+    const std::string name = fmt::format("{:<8} {:<10}", row["machine"].get<std::string>(), row["convention"].get<std::string>());
+    if (row.contains("error")) {
+        return fmt::format("{} {}\n", name, row["error"].get<std::string>());
+    }
+    const auto number = [&row](const char* column) { return row[column].get<std::uint64_t>(); };
+    const Json& a_call = row["cycles_a_call"];
+    return fmt::format("{} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}{}\n", name, number("cycles"),
+                       a_call.is_null() ? "-" : fmt::format("{:.1f}", a_call.get<double>()), number("instructions"),
+                       number("memory_traffic"), number("code_size"), number("peak_stack"),
+                       row.contains("output") ? "  printed something else" : "");
+}
+
+} // namespace
+
+std::vector<Contestant> contestants_for(const ProgramRequest& request, const std::vector<std::string>& machine_names) {
+    const std::vector<std::string> names = machines_for(request, machine_names);
+    std::vector<Contestant> contestants;
+    for (const std::string& name : names) {
+        const Program configured = configure_program(request_for(request, name, names));
+        for (const std::string& convention : open_conventions(request, configured)) {
+            Contestant& contestant = contestants.emplace_back(Contestant{configured, convention});
+            if (!convention.empty()) {
+                contestant.program.settings.set(convention_setting, convention);
+            }
+            try {
+                build_program(contestant.program);
+                contestant.program.image.entry = request.start ? request.start : contestant.program.image.entry;
+            } catch (const InputError& error) {
+                contestant.refusal = error.what();
+            }
+        }
+    }
+    for (const Contestant& refused : contestants) {
+        const auto stands_in = [&](const Contestant& other) {
+            return other.refusal.empty() && (machine_names.empty() || other.program.machine == refused.program.machine);
+        };
+        if (std::ranges::none_of(contestants, stands_in)) {
+            throw InputError{refused.refusal};
+        }
+    }
+    return contestants;
+}
+
+Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
+             const Simulation::Heartbeat& heartbeat) {
+    std::vector<Terminal::Key> keys;
+    std::optional<std::string> output;
+    bool agree = true;
+    Json rows = Json::array();
+    for (const auto& [program, convention, refusal] : contestants) {
+        Json row = {{"machine", program.machine->name}, {"convention", convention}, {"accuracy", program.machine->accuracy}};
+        SharedConsole console{input, keys};
+        if (refusal.empty()) {
+            run_into(row, program, console, max_cycles, heartbeat);
+        } else {
+            row["error"] = "not built: " + without_severity(refusal);
+        }
+        if (!row.contains("error") && !output) {
+            output = console.output;
+        } else if (!row.contains("error") && *output != console.output) {
+            agree = false;
+            row["output"] = console.output;
+        }
+        rows.push_back(std::move(row));
+    }
+    return {{"schema", comparison_schema}, {"program", contestants.front().program.name}, {"outputs_agree", agree},
+            {"output", output.value_or("")}, {"rows", std::move(rows)}};
+}
+
+std::string comparison_table(const Json& comparison) {
+    std::string text = fmt::format("{:<8} {:<10} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n", "machine", "convention",
+                                   "cycles", "cycles a call", "instructions", "memory traffic", "code size", "peak stack");
+    std::size_t ended = 0;
+    for (const Json& row : comparison["rows"]) {
+        text += row_text(row);
+        ended += row.contains("error") ? 0 : 1;
+    }
+    text += "Traffic and sizes are in bytes. Cycles of different machines are not the same length.\n";
+    return comparison["outputs_agree"] == false ? text + "The runs did NOT all print the same.\n"
+           : ended > 1 ? text + fmt::format("All {} finished runs printed the same.\n", ended) : text;
+}
+
+} // namespace callsim::study

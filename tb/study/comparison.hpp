@@ -1,0 +1,28 @@
+#pragma once
+
+#include "callsim/run/simulation.hpp"
+#include "callsim/study/study.hpp"
+
+namespace callsim::study {
+
+/// A program on one machine, under one convention.
+struct Contestant {
+    Program program;
+    std::string convention;  ///< empty if the program is not compiled by us
+    std::string refusal{};   ///< why it could not be built
+};
+
+/// Builds a program for each of the machines, or if none is named for all that can build it, and
+/// under each convention that the request leaves open. A setting goes to the machines that have
+/// it. Throws InputError or SettingError if a named machine refuses, or if all do.
+std::vector<Contestant> contestants_for(const ProgramRequest& request,
+                                        const std::vector<std::string>& machine_names);
+
+/// Runs each with the same input, which is read only as far as one asks for it. docs/reports.md
+/// describes the result.
+Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
+             const Simulation::Heartbeat& heartbeat);
+
+std::string comparison_table(const Json& comparison);
+
+} // namespace callsim::study

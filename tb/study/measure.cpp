@@ -1,0 +1,217 @@
+#include "callsim/study/measure.hpp"
+
+#include "callsim/cosim/plan.hpp"
+#include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/run/recordings.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/spill/replay.hpp"
+#include "callsim/study/store.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::study {
+namespace {
+
+constexpr NumberSetting replay_registers{
+    "regstack.int.registers", 16,          regstack::min_registers,
+    regstack::max_registers,  "registers", "of the stack"};
+constexpr NumberSetting word_cost{"spill.word_cost", 4,  0,
+                                  spill::max_price,  "", "of each word moved"};
+constexpr NumberSetting episode_cost{"spill.episode_cost", 0,  0,
+                                     spill::max_price,     "", "of each episode"};
+
+/// Whether a setting only times a run, so that no translator reads it.
+bool is_only_timing(std::string_view setting) {
+    constexpr std::array<std::string_view, 9> prefixes = {
+        "sim.",           "clock.", "cache.",       "dram.",
+        "bus.",           "dma.",   "memory.model", "memory.wait_states",
+        "regstack.policy"};
+    return std::ranges::any_of(
+        prefixes, [setting](std::string_view prefix) { return setting.starts_with(prefix); });
+}
+
+std::string with_parameters(std::string source, const Point& point) {
+    for (const auto& choice : point.choices) {
+        const std::string mark = "${" + choice->column + "}";
+        const std::string text = choice->text();
+        for (std::size_t at = 0; choice->kind == Choice::Kind::parameter &&
+                                 (at = source.find(mark, at)) != std::string::npos;
+             at += text.size()) {
+            source.replace(at, mark.size(), text);
+        }
+    }
+    return source;
+}
+
+std::string digest_of(const Image& image) {
+    Digest digest;
+    digest.add(fmt::format("{}", image.entry.value_or(never)));
+    for (const Image::Segment& segment : image.segments) {
+        digest.add(std::to_string(segment.address));
+        digest.add({reinterpret_cast<const char*>(segment.bytes.data()), segment.bytes.size()});
+    }
+    for (const Image::Symbol& symbol : image.symbols) {
+        digest.add(fmt::format("{} {}", symbol.name, symbol.value));
+    }
+    for (const Image::Note& note : image.notes) {
+        digest.add(fmt::format("{} {} {} {}", note.kind, note.text, note.address, note.size));
+    }
+    return digest.text();
+}
+
+/// Turns the statistics' tables into columns, as "causes.fetch".
+void add_columns(Json& row, const Json& statistics, const std::string& table) {
+    for (const auto& item : statistics.at(table).items()) {
+        row[table + "." + item.key()] = item.value();
+    }
+}
+
+Json run_point(const Program& program, const Subject& subject, const RecordingRequest& files = {}) {
+    ScriptedTerminal terminal{subject.input};
+    Simulation simulation{program, terminal};
+    Recordings recordings{simulation, files};
+    if (CallCosts::has_phases(program.image)) {
+        simulation.measure_calls();
+    }
+    const Stop stop = simulation.run(subject.max_cycles);
+    recordings.finish(stop);
+    if (exit_status_of(stop) != succeeded) {
+        return failure(describe_stop(simulation, stop));
+    }
+    const Json statistics = statistics_of(simulation, stop);
+    const Json& procedures = statistics["procedures"];
+    const auto busiest = std::max_element(
+        procedures.begin(), procedures.end(),
+        [](const Json& one, const Json& other) { return one["own_cycles"] < other["own_cycles"]; });
+    Json row = {{"status", "ok"},
+                {"error", ""},
+                {"cycles", statistics["cycles"]},
+                {"instructions", statistics["instructions"]},
+                {"busiest", (*busiest)["name"]}};
+    if (statistics.contains("call_costs")) {
+        row.update(statistics["call_costs"]);
+        row.erase("phases");
+        add_columns(row, statistics["call_costs"], "phases");
+    }
+    add_columns(row, statistics, "causes");
+    add_columns(row, statistics, "counters");
+    return row;
+}
+
+Json replay_point(const spill::Trace& trace, const Settings& settings) {
+    const auto registers = static_cast<unsigned>(settings.get(replay_registers));
+    const spill::Prices prices{settings.get(word_cost), settings.get(episode_cost)};
+    const Kernel kernel;
+    spill::Replay replay{"spill", trace, regstack::config_from(settings, "int", registers, 32),
+                         cosim::unit_factory(settings)};
+    replay.run();
+    const spill::Tally tally = replay.tally();
+    return {{"status", "ok"},
+            {"error", ""},
+            {"cycles", tally.cycles},
+            {"calls", trace.calls},
+            {"spilled", tally.spilled},
+            {"filled", tally.filled},
+            {"spill_episodes", tally.spill_episodes},
+            {"fill_episodes", tally.fill_episodes},
+            {"stall_cycles", tally.stall_cycles},
+            {"cost", tally.cost(prices)},
+            {"optimum", spill::optimum(trace, registers, prices)}};
+}
+
+Json replay_calls_of(const Program& program, const Point& point) {
+    const ScratchFolder folder;
+    const Json run = run_point(program, *point.subject, {.call_trace = folder / "calls"});
+    return run["status"] != "ok" ? run
+                                 : replay_point(spill::parse_trace("the calls of " + program.name,
+                                                                   read_file(folder / "calls")),
+                                                point.settings());
+}
+
+} // namespace
+
+Build build_for(const Point& point) {
+    const Subject& subject = *point.subject;
+    Build build{subject.program};
+    try {
+        if (subject.program.machine == nullptr) {
+            const std::string text = read_file(subject.program.name);
+            build.trace = spill::parse_trace(subject.program.name, text);
+            build.digest = Digest{}.add(text).text();
+            return build;
+        }
+        if (!subject.replay) {
+            build.program.settings = point.settings();
+        }
+        build_program(build.program, [&](const std::filesystem::path& path) {
+            return path == subject.program.name ? with_parameters(read_file(path), point)
+                                                : read_file(path);
+        });
+        build.program.listing = {};
+        build.digest = digest_of(build.program.image);
+    } catch (const std::runtime_error& error) {
+        build.error = error.what();
+    }
+    return build;
+}
+
+std::string build_identity(const Point& point) {
+    std::string identity = fmt::format("{}", static_cast<const void*>(point.subject.get()));
+    for (const auto& choice : point.choices) {
+        if (choice->kind == Choice::Kind::parameter ||
+            (choice->kind == Choice::Kind::setting && !point.subject->replay &&
+             !is_only_timing(choice->column))) {
+            identity += " " + choice->value.dump();
+        }
+    }
+    return identity;
+}
+
+Json measure(const Point& point, const Build& build) {
+    try {
+        if (build.trace) {
+            return replay_point(*build.trace, point.settings());
+        }
+        if (point.subject->replay) {
+            return replay_calls_of(build.program, point);
+        }
+        Program program = build.program;
+        program.settings = point.settings();
+        return run_point(program, *point.subject);
+    } catch (const std::exception& error) {
+        return failure(error.what());
+    }
+}
+
+Json failure(const std::string& error) {
+    return {{"status", "failed"}, {"error", without_severity(error)}};
+}
+
+Settings replay_settings() {
+    Settings settings{replay_registers, word_cost, episode_cost};
+    regstack::declare_unit_settings(settings);
+    return settings;
+}
+
+bool is_result_column(const std::string& name) {
+    constexpr auto names = std::to_array<std::string_view>(
+        {"program",      "machine",    "status",         "error",         "cycles",
+         "instructions", "busiest",    "calls",          "cycles_a_call", "memory_traffic",
+         "code_size",    "peak_stack", "phases",         "causes",        "counters",
+         "spilled",      "filled",     "spill_episodes", "fill_episodes", "stall_cycles",
+         "cost",         "optimum"});
+    return std::ranges::count(names, name.substr(0, name.find('.'))) != 0;
+}
+
+std::string without_severity(std::string message) {
+    for (const std::string_view severity : {"callsim: error: ", "error: "}) {
+        if (const std::size_t at = message.find(severity); at != std::string::npos) {
+            return message.erase(at, severity.size());
+        }
+    }
+    return message;
+}
+
+} // namespace callsim::study
