@@ -81,10 +81,13 @@ private:
         app.add_option("--jobs", batch.jobs, "Processes at once; by default, one a core")
             ->check(CLI::Range(1, 1024));
         CLI::Option* slurm = app.add_flag("--slurm", batch.slurm.is_on, "Run as a Slurm job array");
-        app.add_option("--sbatch", batch.slurm.for_sbatch, "An option for sbatch, as --sbatch=--time=60")
-            ->allow_extra_args(false)->needs(slurm);
+        app.add_option("--sbatch", batch.slurm.for_sbatch,
+                       "An option for sbatch, as --sbatch=--time=60")
+            ->allow_extra_args(false)
+            ->needs(slurm);
         app.add_option("--per-task", batch.slurm.per_task, "Runs in each task of the array")
-            ->capture_default_str()->check(CLI::Range(1, 1'000'000));
+            ->capture_default_str()
+            ->check(CLI::Range(1, 1'000'000));
         add_number(app, "--task", batch.slurm.task, "")->group("")->excludes(slurm);
     }
 
@@ -141,10 +144,13 @@ private:
     }
 
     void add_compare() {
-        auto [app, options] = command<CompareOptions>("compare", "Run a program on every machine and convention", compare);
-        app.add_option("--machine", options.machines, "Only this machine; may be repeated")->allow_extra_args(false);
+        auto [app, options] = command<CompareOptions>(
+            "compare", "Run a program on every machine and convention", compare);
+        app.add_option("--machine", options.machines, "Only this machine; may be repeated")
+            ->allow_extra_args(false);
         add_program_and_settings(app, options.program);
-        add_number(app, "--max-cycles", options.max_cycles, "Stop each run at this cycle, with status 3");
+        add_number(app, "--max-cycles", options.max_cycles,
+                   "Stop each run at this cycle, with status 3");
         add_path(app, "--stats", options.statistics, "Write the table as JSON");
         add_path(app, "--report", options.report, "Write an HTML report");
     }
@@ -152,8 +158,11 @@ private:
     void add_sweep() {
         auto [app, options] = command<SweepOptions>("sweep", "Run every point of a study", sweep);
         add_path(app, "STUDY", options.study, "A TOML file")->required();
-        add_path(app, "-o,--output", options.folder, "For the results; a study resumes from it")->required()->type_name("FOLDER");
-        add_path(app, "--report", options.report, "The HTML report; by default, report.html in the folder");
+        add_path(app, "-o,--output", options.folder, "For the results; a study resumes from it")
+            ->required()
+            ->type_name("FOLDER");
+        add_path(app, "--report", options.report,
+                 "The HTML report; by default, report.html in the folder");
         add_batch(app, options.batch);
     }
 

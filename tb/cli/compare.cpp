@@ -31,18 +31,22 @@ int worst_status(const study::Json& comparison) {
 } // namespace
 
 int compare(const CompareOptions& options) {
-    const std::vector<study::Contestant> contestants = study::contestants_for(options.program, options.machines);
+    const std::vector<study::Contestant> contestants =
+        study::contestants_for(options.program, options.machines);
     std::vector<std::filesystem::path> inputs;
     for (const study::Contestant& contestant : contestants) {
-        inputs.insert(inputs.end(), contestant.program.inputs.begin(), contestant.program.inputs.end());
+        inputs.insert(inputs.end(), contestant.program.inputs.begin(),
+                      contestant.program.inputs.end());
     }
     catch_interrupts();
     OutputFiles outputs{inputs};
-    OutputFile* statistics = options.statistics.empty() ? nullptr : &outputs.open(options.statistics);
+    OutputFile* statistics =
+        options.statistics.empty() ? nullptr : &outputs.open(options.statistics);
     OutputFile* page = options.report.empty() ? nullptr : &outputs.open(options.report);
 
     HostTerminal terminal;
-    study::Json comparison = study::compare(contestants, terminal, options.max_cycles, [](Cycles) { return !was_interrupted(); });
+    study::Json comparison = study::compare(contestants, terminal, options.max_cycles,
+                                            [](Cycles) { return !was_interrupted(); });
     comparison["command"] = compare_command(options);
     fmt::print("{}", study::comparison_table(comparison));
     if (statistics != nullptr) {

@@ -8,7 +8,6 @@
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/core.h>
-
 #include <unistd.h>
 
 namespace callsim::cli {
@@ -74,7 +73,8 @@ std::vector<Verdict> run_entries(std::span<const Entry> entries, const ScratchFo
         verdicts.push_back({entry.name});
     }
     const auto report = [&](std::size_t index, const Ending& ending) {
-        print_verdict(verdicts[index] = judge(entries[index], jobs[index], file(index, "json"), ending));
+        print_verdict(verdicts[index] =
+                          judge(entries[index], jobs[index], file(index, "json"), ending));
     };
     run_jobs(jobs, at_once, report, was_interrupted);
     return verdicts;
@@ -84,10 +84,12 @@ std::filesystem::path verdict_file(const std::filesystem::path& folder, std::siz
     return folder / fmt::format("{}.json", entry);
 }
 
-int run_task(const std::vector<Entry>& entries, const ScratchFolder& scratch, const RegressOptions& options) {
+int run_task(const std::vector<Entry>& entries, const ScratchFolder& scratch,
+             const RegressOptions& options) {
     const auto [first, end] = options.batch.slurm.slice_of(entries.size());
     std::size_t index = first;
-    for (const Verdict& verdict : run_entries(std::span{entries}.subspan(first, end - first), scratch, options.batch.at_once())) {
+    for (const Verdict& verdict : run_entries(std::span{entries}.subspan(first, end - first),
+                                              scratch, options.batch.at_once())) {
         if (verdict.has_run) {
             save_verdict(verdict_file(options.verdicts, index), verdict);
         }
@@ -97,9 +99,12 @@ int run_task(const std::vector<Entry>& entries, const ScratchFolder& scratch, co
 }
 
 /// The folder of the verdicts and logs stays only if a task was lost.
-std::vector<Verdict> run_under_slurm(const std::vector<Entry>& entries, const RegressOptions& options) {
-    const std::filesystem::path folder = fmt::format("regress-slurm-{}-{}", std::time(nullptr), getpid());
-    std::vector<std::string> arguments{"regress", as_argument(options.manifest), "--verdicts", folder};
+std::vector<Verdict> run_under_slurm(const std::vector<Entry>& entries,
+                                     const RegressOptions& options) {
+    const std::filesystem::path folder =
+        fmt::format("regress-slurm-{}-{}", std::time(nullptr), getpid());
+    std::vector<std::string> arguments{"regress", as_argument(options.manifest), "--verdicts",
+                                       folder};
     for (const std::string& tag : options.tags) {
         arguments.push_back("--tag=" + tag);
     }
@@ -112,10 +117,14 @@ std::vector<Verdict> run_under_slurm(const std::vector<Entry>& entries, const Re
     std::vector<Verdict> verdicts;
     bool is_whole = true;
     for (const Entry& entry : entries) {
-        std::optional<Verdict> verdict = regress::saved_verdict(verdict_file(folder, verdicts.size()));
+        std::optional<Verdict> verdict =
+            regress::saved_verdict(verdict_file(folder, verdicts.size()));
         if (!verdict && !was_interrupted()) {
             is_whole = false;
-            verdict = {entry.name, 0, true, {"its Slurm task ended before it did; see " + folder.string()}};
+            verdict = {entry.name,
+                       0,
+                       true,
+                       {"its Slurm task ended before it did; see " + folder.string()}};
         }
         if (verdict) {
             print_verdict(*verdict);
@@ -173,7 +182,9 @@ int run_regressions(const RegressOptions& given) {
         accepted.emplace(manifest);
     }
 
-    std::vector<Verdict> verdicts = options.batch.slurm.is_on ? run_under_slurm(entries, options) : run_entries(entries, scratch, options.batch.at_once());
+    std::vector<Verdict> verdicts = options.batch.slurm.is_on
+                                        ? run_under_slurm(entries, options)
+                                        : run_entries(entries, scratch, options.batch.at_once());
     if (accepted) {
         accept_figures(verdicts, text, *accepted);
     }

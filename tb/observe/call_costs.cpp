@@ -42,14 +42,16 @@ CallCosts::CallCosts(Board& board, const Image& image) : board_{board}, image_{i
     }
     Processor& cpu = board.processor();
     for (std::size_t cause = 0; cause < cpu.cause_names().size(); ++cause) {
-        if (const auto phase = phase_named(phase_of_cause(cpu.cause_names()[cause])); phase != no_phase) {
+        if (const auto phase = phase_named(phase_of_cause(cpu.cause_names()[cause]));
+            phase != no_phase) {
             phases_of_causes_.emplace_back(cause, phase);
         }
     }
     cpu.retired.listen([this](const Retirement& done) { retire(done); });
     cpu.control.listen([this](const ControlEvent& event) {
         const bool is_call = event.kind == ControlEvent::Kind::call;
-        totals_.calls += is_call && (own_procedures_.empty() || own_procedures_.contains(event.target)) ? 1 : 0;
+        totals_.calls +=
+            is_call && (own_procedures_.empty() || own_procedures_.contains(event.target)) ? 1 : 0;
         has_called_ = has_called_ || is_call;
         has_switched_ = has_switched_ || event.kind == ControlEvent::Kind::context_switch;
     });
@@ -97,7 +99,8 @@ void CallCosts::charge(Cycles cycles) {
     if (!phases_of_causes_.empty()) {
         const Timeline::Account before = std::exchange(account_, board_.processor().account());
         for (const auto& [cause, phase] : phases_of_causes_) {
-            const Cycles part = phase_ == no_phase ? 0 : std::min(cycles, account_[cause] - before[cause]);
+            const Cycles part =
+                phase_ == no_phase ? 0 : std::min(cycles, account_[cause] - before[cause]);
             totals_.phases[phase] += part;
             cycles -= part;
         }

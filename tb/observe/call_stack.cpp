@@ -56,7 +56,8 @@ void CallStack::apply(const ControlEvent& event, Address site) {
 }
 
 void CallStack::name_stack(std::uint64_t identity) {
-    if (const auto first = stacks_.find(0); first != stacks_.end() && &first->second == stack_ && !stacks_.contains(identity)) {
+    if (const auto first = stacks_.find(0);
+        first != stacks_.end() && &first->second == stack_ && !stacks_.contains(identity)) {
         auto node = stacks_.extract(first);
         node.key() = identity;
         stack_ = &stacks_.insert(std::move(node)).position->second;

@@ -50,7 +50,8 @@ OutputFile::OutputFile(const fs::path& path) : path_{path}, place_{resolved(path
     } else if (access(place_.c_str(), W_OK) == 0 || errno == ENOENT) {
         // The nodes of a cluster share folders, and may have equal process numbers.
         std::random_device random;
-        draft_ = place_.parent_path() / fmt::format(".callsim-{:08x}{:08x}.part", random(), random());
+        draft_ =
+            place_.parent_path() / fmt::format(".callsim-{:08x}{:08x}.part", random(), random());
         stream_ = std::fopen(draft_.c_str(), "wb");
     }
     if (stream_ == nullptr) {
@@ -109,7 +110,8 @@ void write_whole(const fs::path& path, std::string_view bytes) {
 void make_folder(const fs::path& path) {
     std::error_code error;
     if (fs::create_directories(path, error); error) {
-        throw InputError{fmt::format("{}: error: cannot make the folder: {}", path.string(), error.message())};
+        throw InputError{
+            fmt::format("{}: error: cannot make the folder: {}", path.string(), error.message())};
     }
 }
 

@@ -52,13 +52,15 @@ void Simulation::follow_calls() {
         });
     }
     const std::size_t space = transfer->text.find(' ');
-    cpu.control.listen([this, &cpu, routine = transfer->address, from = transfer->text.substr(0, space),
+    cpu.control.listen([this, &cpu, routine = transfer->address,
+                        from = transfer->text.substr(0, space),
                         to = transfer->text.substr(space + 1)](const ControlEvent& event) {
         if (event.kind != ControlEvent::Kind::call || event.target != routine) {
             return calls_.apply(event, cpu.current_instruction());
         }
         calls_.name_stack(board_->read_register(from));
-        calls_.apply({ControlEvent::Kind::context_switch, event.cycle, routine, board_->read_register(to)});
+        calls_.apply(
+            {ControlEvent::Kind::context_switch, event.cycle, routine, board_->read_register(to)});
     });
 }
 

@@ -58,8 +58,12 @@ Json costs_of(const CallCosts::Totals& totals) {
     const Cycles cycles = std::reduce(totals.phases.begin(), totals.phases.end());
     const bool is_known = cycles != 0 && totals.calls != 0;
     return {{"calls", totals.calls},
-            {"cycles_a_call", is_known ? Json(std::round(100.0 * static_cast<double>(cycles) / static_cast<double>(totals.calls)) / 100) : Json{}},
-            {"phases", by_name(CallCosts::phase_names, [&](auto index) { return totals.phases[index]; })},
+            {"cycles_a_call", is_known ? Json(std::round(100.0 * static_cast<double>(cycles) /
+                                                         static_cast<double>(totals.calls)) /
+                                              100)
+                                       : Json{}},
+            {"phases",
+             by_name(CallCosts::phase_names, [&](auto index) { return totals.phases[index]; })},
             {"memory_traffic", totals.memory_traffic},
             {"code_size", totals.code_size},
             {"peak_stack", totals.peak_stack}};

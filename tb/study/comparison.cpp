@@ -47,7 +47,8 @@ std::string key_of(const std::string& assignment) {
     return assignment.substr(0, assignment.find('='));
 }
 
-std::vector<std::string> machines_for(const ProgramRequest& request, const std::vector<std::string>& named) {
+std::vector<std::string> machines_for(const ProgramRequest& request,
+                                      const std::vector<std::string>& named) {
     std::vector<std::string> names;
     for (const std::string& name : named) {
         if (std::ranges::count(names, name) == 0) {
@@ -62,7 +63,8 @@ std::vector<std::string> machines_for(const ProgramRequest& request, const std::
 }
 
 /// A setting that no machine has stays, so that it is refused.
-ProgramRequest request_for(ProgramRequest request, const std::string& machine, const std::vector<std::string>& all) {
+ProgramRequest request_for(ProgramRequest request, const std::string& machine,
+                           const std::vector<std::string>& all) {
     request.machine = machine;
     std::erase_if(request.assignments, [&](const std::string& assignment) {
         const auto has_it = [key = key_of(assignment)](const std::string& name) {
@@ -103,21 +105,24 @@ void run_into(Json& row, const Program& program, Terminal& console, Cycles max_c
 }
 
 std::string row_text(const Json& row) {
-    const std::string name = fmt::format("{:<8} {:<10}", row["machine"].get<std::string>(), row["convention"].get<std::string>());
+    const std::string name = fmt::format("{:<8} {:<10}", row["machine"].get<std::string>(),
+                                         row["convention"].get<std::string>());
     if (row.contains("error")) {
         return fmt::format("{} {}\n", name, row["error"].get<std::string>());
     }
     const auto number = [&row](const char* column) { return row[column].get<std::uint64_t>(); };
     const Json& a_call = row["cycles_a_call"];
     return fmt::format("{} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}{}\n", name, number("cycles"),
-                       a_call.is_null() ? "-" : fmt::format("{:.1f}", a_call.get<double>()), number("instructions"),
-                       number("memory_traffic"), number("code_size"), number("peak_stack"),
+                       a_call.is_null() ? "-" : fmt::format("{:.1f}", a_call.get<double>()),
+                       number("instructions"), number("memory_traffic"), number("code_size"),
+                       number("peak_stack"),
                        row.contains("output") ? "  printed something else" : "");
 }
 
 } // namespace
 
-std::vector<Contestant> contestants_for(const ProgramRequest& request, const std::vector<std::string>& machine_names) {
+std::vector<Contestant> contestants_for(const ProgramRequest& request,
+                                        const std::vector<std::string>& machine_names) {
     const std::vector<std::string> names = machines_for(request, machine_names);
     std::vector<Contestant> contestants;
     for (const std::string& name : names) {
@@ -129,7 +134,8 @@ std::vector<Contestant> contestants_for(const ProgramRequest& request, const std
             }
             try {
                 build_program(contestant.program);
-                contestant.program.image.entry = request.start ? request.start : contestant.program.image.entry;
+                contestant.program.image.entry =
+                    request.start ? request.start : contestant.program.image.entry;
             } catch (const InputError& error) {
                 contestant.refusal = error.what();
             }
@@ -137,7 +143,8 @@ std::vector<Contestant> contestants_for(const ProgramRequest& request, const std
     }
     for (const Contestant& refused : contestants) {
         const auto stands_in = [&](const Contestant& other) {
-            return other.refusal.empty() && (machine_names.empty() || other.program.machine == refused.program.machine);
+            return other.refusal.empty() &&
+                   (machine_names.empty() || other.program.machine == refused.program.machine);
         };
         if (std::ranges::none_of(contestants, stands_in)) {
             throw InputError{refused.refusal};
@@ -153,7 +160,9 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
     bool agree = true;
     Json rows = Json::array();
     for (const auto& [program, convention, refusal] : contestants) {
-        Json row = {{"machine", program.machine->name}, {"convention", convention}, {"accuracy", program.machine->accuracy}};
+        Json row = {{"machine", program.machine->name},
+                    {"convention", convention},
+                    {"accuracy", program.machine->accuracy}};
         SharedConsole console{input, keys};
         if (refusal.empty()) {
             run_into(row, program, console, max_cycles, heartbeat);
@@ -168,21 +177,27 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
         }
         rows.push_back(std::move(row));
     }
-    return {{"schema", comparison_schema}, {"program", contestants.front().program.name}, {"outputs_agree", agree},
-            {"output", output.value_or("")}, {"rows", std::move(rows)}};
+    return {{"schema", comparison_schema},
+            {"program", contestants.front().program.name},
+            {"outputs_agree", agree},
+            {"output", output.value_or("")},
+            {"rows", std::move(rows)}};
 }
 
 std::string comparison_table(const Json& comparison) {
-    std::string text = fmt::format("{:<8} {:<10} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n", "machine", "convention",
-                                   "cycles", "cycles a call", "instructions", "memory traffic", "code size", "peak stack");
+    std::string text = fmt::format("{:<8} {:<10} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n",
+                                   "machine", "convention", "cycles", "cycles a call",
+                                   "instructions", "memory traffic", "code size", "peak stack");
     std::size_t ended = 0;
     for (const Json& row : comparison["rows"]) {
         text += row_text(row);
         ended += row.contains("error") ? 0 : 1;
     }
-    text += "Traffic and sizes are in bytes. Cycles of different machines are not the same length.\n";
+    text +=
+        "Traffic and sizes are in bytes. Cycles of different machines are not the same length.\n";
     return comparison["outputs_agree"] == false ? text + "The runs did NOT all print the same.\n"
-           : ended > 1 ? text + fmt::format("All {} finished runs printed the same.\n", ended) : text;
+           : ended > 1 ? text + fmt::format("All {} finished runs printed the same.\n", ended)
+                       : text;
 }
 
 } // namespace callsim::study

@@ -8,8 +8,8 @@ namespace callsim::study {
 /// A program on one machine, under one convention.
 struct Contestant {
     Program program;
-    std::string convention;  ///< empty if the program is not compiled by us
-    std::string refusal{};   ///< why it could not be built
+    std::string convention; ///< empty if the program is not compiled by us
+    std::string refusal{};  ///< why it could not be built
 };
 
 /// Builds a program for each of the machines, or if none is named for all that can build it, and

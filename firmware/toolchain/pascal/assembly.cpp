@@ -117,7 +117,8 @@ void Assembly::include(std::string_view name) {
         if (std::string_view next = take_line(text); next.starts_with(mark)) {
             next.remove_prefix(mark.size());
             const std::string_view kind = next.substr(0, next.find(' '));
-            note(std::string{kind}, std::string{next.substr(std::min(next.size(), kind.size() + 1))});
+            note(std::string{kind},
+                 std::string{next.substr(std::min(next.size(), kind.size() + 1))});
         } else {
             line(std::string{next});
         }

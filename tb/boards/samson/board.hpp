@@ -20,7 +20,7 @@ public:
                 const regstack::Plan& stacks);
 
     [[nodiscard]] Processor& processor() override { return cpu; }
-    [[nodiscard]] std::uint64_t stack_extent() override ;
+    [[nodiscard]] std::uint64_t stack_extent() override;
 
 private:
     CharacterPort console_;

@@ -15,7 +15,9 @@ public:
               Terminal& terminal);
 
     [[nodiscard]] Processor& processor() override { return cpu_; }
-    [[nodiscard]] std::uint64_t stack_extent() override { return -read_register(mode_ == Mode::x64 ? "rsp" : "esp"); }
+    [[nodiscard]] std::uint64_t stack_extent() override {
+        return -read_register(mode_ == Mode::x64 ? "rsp" : "esp");
+    }
     void prepare_for(const Image& image) override;
 
 private:
