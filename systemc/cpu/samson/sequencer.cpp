@@ -45,8 +45,7 @@ void Sequencer::run_until_stop() {
         d_.instruction_address = d_.fetch.pc();
         d_.instruction = d_.fetch.take_instruction();
         if (is_observed_) [[unlikely]] {
-            begin(disassemble(d_.instruction),
-                  encoding_of(d_.instruction.opcode).mnemonic);
+            begin(disassemble(d_.instruction), encoding_of(d_.instruction.opcode).mnemonic);
         }
         store_[d_.instruction.opcode](d_);
         ++instructions_;

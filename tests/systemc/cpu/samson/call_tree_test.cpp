@@ -23,7 +23,8 @@ private:
     using Counts = std::array<std::size_t, 3>;
 
     static std::string letters(const Counts& counts) {
-        return std::string(counts[0], 'z') + std::string(counts[1], 'r') + std::string(counts[2], 'a');
+        return std::string(counts[0], 'z') + std::string(counts[1], 'r') +
+               std::string(counts[2], 'a');
     }
 
     std::size_t up_to(std::size_t most) { return random_() % (most + 1); }
@@ -96,11 +97,10 @@ TEST_CASE("no word is lost in any tree of calls, saving calls and switches") {
     unsigned seed = registers;
     for (const std::string policy : {"lazy", "block", "background", "flush", "restore"}) {
         const bool has_rtl = policy != "flush" && policy != "restore";
-        testing::Assignments settings = {"regstack.policy=" + policy,
-                                         "regstack.impl=" + (has_rtl ? impl : "model"),
-                                         "memory.wait_states=" + std::to_string(++seed % 3),
-                                         seed % 2 == 0 ? "regstack.skip_unchanged=true"
-                                                       : "regstack.skip_unchanged=false"};
+        testing::Assignments settings = {
+            "regstack.policy=" + policy, "regstack.impl=" + (has_rtl ? impl : "model"),
+            "memory.wait_states=" + std::to_string(++seed % 3),
+            seed % 2 == 0 ? "regstack.skip_unchanged=true" : "regstack.skip_unchanged=false"};
         for (const std::string stack : {"int", "real", "address"}) {
             settings.push_back("regstack." + stack + ".registers=" + std::to_string(registers));
         }

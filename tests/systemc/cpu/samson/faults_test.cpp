@@ -52,7 +52,8 @@ TEST_CASE("endless recursion exhausts the spill area or the frames, and says wha
                 {"memory.size=16384", impl});
     check_fault(endless(""), "frame stack overflow: 24 more bytes do not fit in its 4096; raise",
                 "down", {"memory.size=16384", impl});
-    check_fault(main_of("LEA s|LD 256|SPAWN down|RET") + ".proc down|CALL down|RET|.end|s: .space 256",
+    check_fault(main_of("LEA s|LD 256|SPAWN down|RET") +
+                    ".proc down|CALL down|RET|.end|s: .space 256",
                 "more than 256 bytes", "down", {impl});
 }
 
@@ -115,6 +116,7 @@ TEST_CASE("a deadlock of all processes is a fault, however they wait") {
     }));
     const std::string stuck = ".proc stuck|" + wait + "|RET|.end|s: .space 1024|q: .space 16";
     const std::string slice = GENERATE("cpu.time_slice=1", "cpu.time_slice=1000");
-    check_fault(main_of("LEA s|LD 1024|SPAWN stuck|CALL stuck|RET") + stuck, cause, "stuck", {slice});
+    check_fault(main_of("LEA s|LD 1024|SPAWN stuck|CALL stuck|RET") + stuck, cause, "stuck",
+                {slice});
     check_fault(main_of("CALL stuck|RET") + stuck, "deadlock: the only process", "stuck", {slice});
 }

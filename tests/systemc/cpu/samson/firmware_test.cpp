@@ -70,10 +70,12 @@ TEST_CASE("all firmware prints the same under any memory, and needs neither run-
     }
 }
 
-TEST_CASE("a difference from the RTL names the cycle, the signal, both values and the instruction") {
+TEST_CASE(
+    "a difference from the RTL names the cycle, the signal, both values and the instruction") {
     Program program = testing::firmware("programs/samson/abc.sam");
     Machine machine = *program.machine;
-    machine.make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
+    machine.make_board = [](const Settings& settings,
+                            Terminal& terminal) -> std::unique_ptr<Board> {
         regstack::Plan plan = regstack::plan_from(settings);
         plan.make_unit = [](const regstack::Config& config) {
             regstack::Config other = config;

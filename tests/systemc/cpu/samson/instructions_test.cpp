@@ -148,8 +148,9 @@ TEST_CASE("calls and returns take the cycles of their transfers") {
     CAPTURE(call);
     const auto busy_cycles = [](const std::string& body) {
         const Guest guest = Guest::of_source(
-            main_of(body + "|here: HALT") + ".proc f|RET|.end|.sub s|BACK|.end|"
-                                            ".proc second z -> z|LD 2|RET|.end|" +
+            main_of(body + "|here: HALT") +
+            ".proc f|RET|.end|.sub s|BACK|.end|"
+            ".proc second z -> z|LD 2|RET|.end|" +
             (body.starts_with("CALLN out") ? ".proc out|FRAME 1|UNWIND main.here|.end" : ""));
         return guest.cycles() - guest.cause("fetch");
     };
