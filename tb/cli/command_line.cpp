@@ -177,9 +177,8 @@ private:
                  {"policy", "flush, restore, lazy (the default), block or background"},
                  {"block", "The words in a block"},
                  {"impl", "model (the default), rtl or both"}}) {
-            const auto assign = [&assignments, key = "regstack." + name](const std::string& text) {
-                assignments.push_back(key + "=" + text);
-            };
+            const auto assign = [&assignments, key = "regstack." + name + "="](
+                                    const std::string& text) { assignments.push_back(key + text); };
             app.add_option_function<std::string>("--" + name, assign, description);
         }
         const auto assign = [&assignments](const std::string& text) {

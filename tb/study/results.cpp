@@ -23,7 +23,7 @@ std::vector<std::string> columns_in(const Json& rows) {
             }
         }
     }
-    std::ranges::stable_partition(columns, [](const std::string& column) {
+    std::stable_partition(columns.begin(), columns.end(), [](const std::string& column) {
         return column == "program" || column == "machine" || !is_result_column(column);
     });
     return columns;

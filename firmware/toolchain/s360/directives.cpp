@@ -212,6 +212,7 @@ bool assemble_directive(Context& context, const Statement& statement) {
         {"EXTRN", check_names},
         {"YREGS", name_registers},
         {"REGEQU", name_registers},
+        {"REGS", name_registers},
         {"EQUREGS", name_registers},
         {"TITLE", ignore},
         {"PRINT", ignore},

@@ -22,7 +22,7 @@ std::optional<std::uint16_t> Usings::resolve(const assembler::Value& address) co
     std::optional<std::uint16_t> best;
     const auto consider = [&](unsigned number, std::int64_t displacement) {
         if (excess_of(displacement) == 0 && (!best || displacement <= *best % base_reach)) {
-            best = static_cast<std::uint16_t>(number * base_reach + displacement);
+            best = static_cast<std::uint16_t>(std::int64_t{number} * base_reach + displacement);
         }
     };
     if (!address.section) {

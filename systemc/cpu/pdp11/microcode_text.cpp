@@ -143,7 +143,7 @@ std::string transfer_of(const Step& step) {
     if (step.target == Operand::none) {
         return bus.empty() ? "nothing" : bus;
     }
-    const std::string assignment = operand_text(step.target, step) + " <- " + result_text(step);
+    std::string assignment = operand_text(step.target, step) + " <- " + result_text(step);
     if (bus.empty()) {
         return assignment;
     }

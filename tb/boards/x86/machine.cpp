@@ -26,9 +26,9 @@ Image image_of(std::string executable, const std::filesystem::path& source, Mode
                                     "; choose the width with --machine"};
         }
         // The first label at an address names the procedure there, and a local one should not.
-        std::ranges::stable_partition(image.symbols, [](const Image::Symbol& symbol) {
-            return symbol.name.find('.') == std::string::npos;
-        });
+        std::stable_partition(
+            image.symbols.begin(), image.symbols.end(),
+            [](const Image::Symbol& symbol) { return symbol.name.find('.') == std::string::npos; });
         return image;
     } catch (const loaders::BadImage& error) {
         throw InputError{

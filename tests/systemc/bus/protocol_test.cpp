@@ -66,10 +66,12 @@ struct UnrulyTarget : sc_core::sc_module {
         socket.register_transport_dbg(this, &UnrulyTarget::debug);
     }
 
+    // NOLINTNEXTLINE(readability-make-member-function-const): a socket takes no const callback
     void serve(tlm::tlm_generic_payload& payload, sc_time& delay) {
         payload.set_response_status(tlm::TLM_OK_RESPONSE);
         misdeed(payload, delay);
     }
+    // NOLINTNEXTLINE(readability-make-member-function-const)
     tlm::tlm_sync_enum forward(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
                                sc_time& delay) {
         misdeed(payload, delay);

@@ -62,7 +62,7 @@ private:
 
     /// Emits what its register needs first. Only data is ever written, so pointers stay good.
     std::string operand(unsigned number, bool is_source) {
-        const std::string reg = fmt::format("R{}", number);
+        std::string reg = fmt::format("R{}", number);
         const auto pointing_at = [&](const std::string& place, const std::string& form) {
             emit("MOV #{},{}", place, reg);
             return fmt::format(fmt::runtime(form), reg);

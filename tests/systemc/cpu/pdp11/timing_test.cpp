@@ -152,7 +152,8 @@ TEST_CASE("every row of the timing table holds: instructions, interrupts, traps 
 
 TEST_CASE("every bus cycle of the reference programs matches") {
     const Conformance result = conform(testing::reference_file("pdp11/programs.json.gz"));
-    CHECK(result.failures == std::vector<std::string>{});
+    CAPTURE(result.failures);
+    CHECK(result.failures.empty());
     CHECK(result.cases == 100);
 }
 

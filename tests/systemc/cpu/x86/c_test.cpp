@@ -29,6 +29,26 @@ TEST_CASE("our C library prints what the host's does") {
     }
 }
 
+TEST_CASE("the bit operations that Unicorn gets wrong agree with the host processor") {
+    const std::string source = testing::source_file("tests/systemc/cpu/x86/bit_operations.c");
+    if (!__builtin_cpu_supports("bmi2")) {
+        testing::skip("the host processor has no BMI2");
+    }
+    const testing::ScratchFolder folder;
+    for (const auto& [mode, width] : {std::pair{Mode::x32, "-DWORD=int"},
+                                      {Mode::x64, "-DWORD=int"},
+                                      {Mode::x64, "-DWORD=long"}}) {
+        REQUIRE(
+            testing::run_program({"gcc", "-mno-red-zone", width, source, "-o", folder / "native"})
+                .status == 0);
+        const std::string native = testing::run_program({folder / "native"}).out;
+        CHECK(std::ranges::count(native, '\n') == 19);
+        Run run{build(mode, "bits.c", read_file(source),
+                      {std::string{"gcc.flags=-mno-red-zone "} + width})};
+        CHECK(run.until().output() == native);
+    }
+}
+
 TEST_CASE("a fault in C names the function and the line, from source and from a built file") {
     const testing::ScratchFolder folder;
     folder.write("a header.h", "#define NOWHERE ((int*)0)\n");

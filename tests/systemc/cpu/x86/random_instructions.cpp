@@ -35,13 +35,6 @@ Word RandomInstructions::value() {
 }
 
 std::vector<std::uint8_t> RandomInstructions::opcode() {
-    if (one_in(8)) {
-        const bool is_rotation = one_in(8);
-        const auto fields = static_cast<std::uint8_t>(is_rotation ? byte() | 0x7F : byte());
-        return {0xC4, static_cast<std::uint8_t>(is_rotation ? 0xE3 : 0xE2),
-                static_cast<std::uint8_t>(fields & ~4),
-                static_cast<std::uint8_t>(0xF0 | (is_rotation ? 0 : byte() % 8))};
-    }
     std::vector<std::uint8_t> bytes;
     for (const auto& [prefix, rarity] : {std::pair<std::uint8_t, unsigned>{0x66, 5},
                                          {0x67, 12},

@@ -130,7 +130,7 @@ TEST_CASE("every transfer's wait states are paid, by the pipeline or the prefetc
     const auto causes = run.until().results()["causes"];
     CHECK(causes["stack"] == 100);
     CHECK(causes["wait_states"] >= 300);
-    CHECK(run.cycles() >= 4 * (100 + 100 / 16));
+    CHECK(run.cycles() >= Cycles{4} * (100 + 100 / 16));
 }
 
 } // namespace callsim::x86

@@ -13,6 +13,8 @@ namespace callsim::x86 {
 namespace {
 
 constexpr Word compared_flags = 0xCD5;
+/// Unicorn translates a branch's target too, and aborts on some leftovers of earlier trials.
+const std::vector<std::uint8_t> blank_code(random_code.size);
 
 struct State {
     std::vector<Word> registers; ///< in the order of the processor's names
@@ -34,14 +36,22 @@ public:
                       UC_X86_REG_R12, UC_X86_REG_R13,   UC_X86_REG_R14, UC_X86_REG_R15,
                       UC_X86_REG_RIP, UC_X86_REG_EFLAGS};
         }
+        uc_context_alloc(engine_, &fresh_);
+        uc_context_save(engine_, fresh_);
     }
-    ~Unicorn() { uc_close(engine_); }
+    ~Unicorn() {
+        uc_context_free(fresh_);
+        uc_close(engine_);
+    }
     Unicorn(const Unicorn&) = delete;
     Unicorn& operator=(const Unicorn&) = delete;
 
     /// Nothing if the instruction faults.
     std::optional<State> step(const Trial& trial, State state) {
         const Instruction& in = trial.instruction;
+        // Faults would otherwise add up to a triple fault, which Unicorn does not report.
+        uc_context_restore(engine_, fresh_);
+        uc_mem_write(engine_, random_code.start, blank_code.data(), blank_code.size());
         uc_mem_write(engine_, in.address, trial.bytes.data(), trial.bytes.size());
         uc_mem_write(engine_, random_data.start, state.memory.data(), random_data.size);
         uc_ctl_remove_cache(engine_, random_code.start, random_data.end());
@@ -62,20 +72,45 @@ public:
 
 private:
     uc_engine* engine_ = nullptr;
+    uc_context* fresh_ = nullptr;
     std::vector<int> names_ = {UC_X86_REG_EAX, UC_X86_REG_ECX,   UC_X86_REG_EDX, UC_X86_REG_EBX,
                                UC_X86_REG_ESP, UC_X86_REG_EBP,   UC_X86_REG_ESI, UC_X86_REG_EDI,
                                UC_X86_REG_EIP, UC_X86_REG_EFLAGS};
 };
 
+/// Processors differ on these, or Unicorn reads them otherwise than all of them do.
+bool has_odd_prefixes(Mode mode, const Trial& trial) {
+    const auto is_rex = [mode](std::uint8_t byte) { return mode == Mode::x64 && byte >> 4 == 4; };
+    const auto end = std::ranges::find_if(trial.bytes, [&](std::uint8_t byte) {
+        return !is_rex(byte) &&
+               std::string_view{"\x26\x2E\x36\x3E\x64\x65\x66\x67\xF0\xF2\xF3"}.find(
+                   static_cast<char>(byte)) == std::string_view::npos;
+    });
+    const auto has = [&](std::uint8_t byte) {
+        return std::find(trial.bytes.begin(), end, byte) != end;
+    };
+    const auto rex = std::find_if(trial.bytes.begin(), end, is_rex);
+    const Op op = trial.instruction.op;
+    return (has(0xF2) && has(0xF3)) || (has(0xF0) && op == Op::neg) ||
+           (mode == Mode::x64 && op >= Op::jmp && has(0x66)) ||
+           (rex != end && (rex + 1 != end || op == Op::lahf || op == Op::sahf || op == Op::nop));
+}
+
 /// Where the architecture does not say what the result is, or Unicorn 2.0.1 differs from real
-/// processors. The latter have cases of their own in stack_cases_test.cpp.
-bool is_beyond_unicorn(const Trial& trial) {
+/// processors. The latter have cases of their own in stack_cases_test.cpp and bit_operations.c.
+bool is_beyond_unicorn(Mode mode, const Trial& trial) {
     const Instruction& in = trial.instruction;
     const Word count = (in.has_immediate ? in.immediate : trial.registers[cx]) % 32;
     const bool is_undefined =
-        in.size == 2 &&
-        (in.op == Op::bswap || ((in.op == Op::shld || in.op == Op::shrd) && count > 16));
-    return is_undefined || (in.op == Op::ret && in.immediate >= 0x8000);
+        (in.size == 2 &&
+         (in.op == Op::bswap || ((in.op == Op::shld || in.op == Op::shrd) && count > 16))) ||
+        ((in.op == Op::bsf || in.op == Op::bsr || in.op == Op::cmpxchg) && mode == Mode::x64 &&
+         in.size == 4);
+    // Unicorn leaves their count out of an address that is relative to RIP.
+    const bool is_relative_shift = (in.op == Op::shld || in.op == Op::shrd) && mode == Mode::x64 &&
+                                   in.operands[0].is_memory() && in.base == no_register;
+    return is_undefined || is_relative_shift || (in.op == Op::ret && in.immediate >= 0x8000) ||
+           (in.op >= Op::andn && in.op <= Op::shrx) || has_odd_prefixes(mode, trial);
 }
 
 /// Gives our core one instruction after another, each as soon as the last has retired.
@@ -118,7 +153,8 @@ private:
                                         2);
             start_.registers.insert(start_.registers.end(),
                                     {trial_.instruction.address, trial_.flags});
-        } while (is_beyond_unicorn(trial_) || !(expected_ = unicorn_.step(trial_, start_)));
+        } while (is_beyond_unicorn(mode_, trial_) || !(expected_ = unicorn_.step(trial_, start_)));
+        simulation_.board().poke(random_code.start, blank_code);
         simulation_.board().poke(trial_.instruction.address, trial_.bytes);
         simulation_.board().poke(random_data.start, start_.memory);
         for (std::size_t index = 0; index < start_.registers.size(); ++index) {
@@ -171,7 +207,7 @@ TEST_CASE("random instructions leave the same registers, flags and memory as in 
     lockstep.run(20'000);
     INFO(machine_for(mode) << "\n" << fmt::to_string(fmt::join(lockstep.differences, "\n")));
     CHECK(lockstep.differences.empty());
-    CHECK(lockstep.operations.size() >= 85);
+    CHECK(lockstep.operations.size() >= 75);
 }
 
 } // namespace callsim::x86

@@ -67,7 +67,7 @@ begin
   writeln(w, m[0, 'b'], n[0, 'b'], m[1, 'c'], n[1, 'c']);
   writeln(w < 'worst', w = 'words', w > 'wordr', w <> f.title, w <= 'Words', w >= w);
   i := 5; k := 9;
-  s := [1, 3, i..k, 64]; t := [succ(i), 15..17, 64, 70];
+  s := [1, 3, i..k, 64]; t := [15..17, 64, 70] + [succ(i)];
   show(s + t); show(s * t); show(s - t); show([]); show([k..i]); show((s + [0]) - (t * [6, 7]));
   writeln(s = t, s <> t, s * t <= s, s >= [1, 3], s <= t, [] = s - s);
   letters := ['a'..'f', 'z'];
