@@ -81,6 +81,10 @@ public:
     /// this function. Only kept up while someone listens to `retired`.
     virtual std::uint64_t take_written_registers() { return 0; }
 
+    /// Says that the call just announced passes to another coroutine. A machine without a stack
+    /// needs this to tell the returns that follow.
+    virtual void note_transfer(std::uint64_t /*from*/, std::uint64_t /*to*/) {}
+
     /// Indexed like the account.
     [[nodiscard]] virtual std::span<const std::string_view> cause_names() const = 0;
 

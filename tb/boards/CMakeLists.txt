@@ -10,6 +10,6 @@ callsim_library(boards
   PRIVATE_USES fmt::fmt callsim::cosim callsim::loaders
                callsim::toolchain_gcc callsim::toolchain_nasm
                callsim::toolchain_pdp11 callsim::toolchain_pascal_pdp11
-               callsim::toolchain_s360
-               callsim::toolchain_samson
-)
+               callsim::toolchain_s360 callsim::toolchain_pascal_s360
+               callsim::toolchain_samson callsim::toolchain_pascal_samson
+               callsim::toolchain_pascal_x86)

@@ -58,6 +58,7 @@ void Simulation::follow_calls() {
         if (event.kind != ControlEvent::Kind::call || event.target != routine) {
             return calls_.apply(event, cpu.current_instruction());
         }
+        cpu.note_transfer(board_->read_register(from), board_->read_register(to));
         calls_.name_stack(board_->read_register(from));
         calls_.apply(
             {ControlEvent::Kind::context_switch, event.cycle, routine, board_->read_register(to)});

@@ -105,7 +105,7 @@ INNER    ENTER 2,N+4
 AGAIN    BAL   3,INNER
 DONE     LEAVE
 *
-         COPY  ../../runtime/s360/checkbp.bal
+         COPY  ../../runtime/pascal/s360/checkbp.bal
 LINE     DC    CL34'total             far'
          LTORG
 STACK    DS    4000F

@@ -12,3 +12,6 @@ callsim_library(toolchain/pascal
                 PRIVATE_USES callsim_pascal_runtime fmt::fmt)
 
 add_subdirectory(pdp11)
+add_subdirectory(s360)
+add_subdirectory(samson)
+add_subdirectory(x86)

@@ -6,25 +6,6 @@
 namespace callsim::pascal {
 namespace {
 
-/// For each statement, the loops that begin there less those that have just ended.
-std::vector<int> loop_edges(const std::vector<Statement>& body) {
-    std::vector<int> edges(body.size() + 1);
-    std::unordered_map<Label, std::size_t> heads;
-    for (std::size_t i = 0; i < body.size(); ++i) {
-        const Statement::Kind kind = body[i].kind;
-        if (kind == Statement::Kind::label || kind == Statement::Kind::loop) {
-            heads[body[i].label] = i;
-        } else if (kind == Statement::Kind::next || kind == Statement::Kind::jump ||
-                   kind == Statement::Kind::branch) {
-            if (const auto head = heads.extract(body[i].label)) {
-                ++edges[head.mapped()];
-                --edges[i + 1];
-            }
-        }
-    }
-    return edges;
-}
-
 class Analysis {
 public:
     explicit Analysis(Program& program)
@@ -100,6 +81,9 @@ private:
                 reach(*expr.call->callee);
             }
             program_.uses_heap = program_.uses_heap || primitive == Primitive::heap_start;
+            program_.uses_coroutines = program_.uses_coroutines || primitive == Primitive::create ||
+                                       primitive == Primitive::transfer ||
+                                       primitive == Primitive::spawn;
             running_->is_leaf = running_->is_leaf && primitive != Primitive::none &&
                                 primitive != Primitive::transfer;
         }
@@ -133,6 +117,36 @@ void tidy_body(std::vector<Statement>& body, const std::vector<bool>& is_named) 
 }
 
 } // namespace
+
+std::vector<int> loop_edges(const std::vector<Statement>& body) {
+    std::vector<int> edges(body.size() + 1);
+    std::unordered_map<Label, std::size_t> heads;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        const Statement::Kind kind = body[i].kind;
+        if (kind == Statement::Kind::label || kind == Statement::Kind::loop) {
+            heads[body[i].label] = i;
+        } else if (kind == Statement::Kind::next || kind == Statement::Kind::jump ||
+                   kind == Statement::Kind::branch) {
+            if (const auto head = heads.extract(body[i].label)) {
+                ++edges[head.mapped()];
+                --edges[i + 1];
+            }
+        }
+    }
+    return edges;
+}
+
+std::vector<const Variable*> register_candidates(const Program& program,
+                                                 const Procedure& procedure) {
+    std::vector<const Variable*> all{procedure.parameters.begin(), procedure.parameters.end()};
+    all.insert(all.end(), procedure.locals.begin(), procedure.locals.end());
+    if (procedure.level == 0) {
+        all.insert(all.end(), program.globals.begin(), program.globals.end());
+    }
+    std::erase_if(all, [](const Variable* each) { return !each->is_private || each->uses == 0; });
+    std::ranges::stable_sort(all, std::greater{}, &Variable::uses);
+    return all;
+}
 
 void analyse(Program& program) {
     Analysis{program}.run();

@@ -125,6 +125,13 @@ void Assembly::include(std::string_view name) {
     }
 }
 
+void Assembly::rewind(std::size_t index, const Procedure& procedure) {
+    rows_.resize(index);
+    notes_.erase(notes_.lower_bound(index), notes_.end());
+    slots_.erase(&procedure);
+    at_ = {};
+}
+
 void Assembly::begin_procedure(const Procedure& procedure) {
     procedure_ = &procedure;
     comment(std::string(40, '-'));
@@ -221,7 +228,8 @@ void Assembly::rename_symbols(Image& image) const {
         names[upper_case(name_of(*global))] = global->name;
     }
     for (Image::Symbol& symbol : image.symbols) {
-        const std::string name = upper_case(symbol.name);
+        // Where a procedure's labels are its own, they come after its name and a dot.
+        const std::string name = upper_case(symbol.name.substr(symbol.name.rfind('.') + 1));
         if (const auto ours = names.find(name); ours != names.end()) {
             symbol.name = ours->second;
         } else if (name[0] == 'L' && name.find_first_not_of("0123456789", 1) == std::string::npos) {

@@ -50,10 +50,15 @@ public:
     /// An empty line is left out, so a later pass can choose between two forms.
     [[nodiscard]] std::string& text_of(std::size_t index) { return rows_[index].text; }
 
+    /// Takes back the lines from an index on, which are all of one procedure.
+    void rewind(std::size_t index, const Procedure& procedure);
+
     void begin_procedure(const Procedure& procedure);
     void end_procedure();
     /// Later lines come from here. Shows the source line, unless it has just been shown.
     void source(Position at);
+    [[nodiscard]] Position position() const { return at_; }
+    [[nodiscard]] Phase current_phase() const { return phase_; }
     /// Calls of and in the run-time library get no phase but `outer`.
     Scope<Phase> phase(Phase phase) { return {phase_, phase}; }
     Scope<bool> library_call(bool is_one) { return {is_library_call_, is_one}; }

@@ -64,6 +64,7 @@ std::string_view message_of(Failure failure) {
         "reading past the end of the input",
         "a coroutine has reached its end without a transfer",
         "the function is not defined for this argument",
+        "r3, SP or BP does not hold what the compiler believed",
     };
     return messages.at(static_cast<std::size_t>(failure));
 }
@@ -264,7 +265,8 @@ Variable* Temporaries::take(Bank bank, std::int64_t block_bytes) {
                              .owner = &owner_,
                              .bytes = block_bytes != 0 ? block_bytes : build_.bytes_of(bank),
                              .bank = bank,
-                             .is_scalar = block_bytes == 0})));
+                             .is_scalar = block_bytes == 0,
+                             .is_private = block_bytes == 0 && !owner_.is_unwind_target})));
     }
     taken_.push_back(spare.back());
     spare.pop_back();

@@ -24,12 +24,14 @@ struct Options {
 };
 
 struct BackEnd {
+    /// Assembles the file at the path, which only the reader knows. The image must have its lines.
+    using Assemble = std::function<Translation(const std::filesystem::path&, const FileReader&)>;
+
     Target target;
     Syntax syntax{};
     /// Writes a lowered program, with its start-up code and data. May throw CompileError.
     std::function<void(Program&, const Target&, Assembly&)> generate;
-    /// Assembles the file at the path, which only the reader knows. The image must have its lines.
-    std::function<Translation(const std::filesystem::path&, const FileReader&)> assemble;
+    Assemble assemble;
 };
 
 /// See docs/pascal.md. Throws InputError for the first mistake.

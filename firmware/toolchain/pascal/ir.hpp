@@ -74,6 +74,7 @@ enum class Failure : std::uint8_t {
     end_of_input,
     coroutine_end,
     domain,
+    tracking,
 };
 
 std::string_view message_of(Failure failure);
@@ -247,6 +248,7 @@ struct Program {
     std::vector<Procedure*> procedures; ///< the main program is the first
     std::vector<Variable*> globals;
     bool uses_heap = false;
+    bool uses_coroutines = false;
     Label labels = 0;
 
     std::deque<Procedure> procedure_store;

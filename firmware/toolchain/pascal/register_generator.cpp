@@ -4,7 +4,8 @@
 
 namespace callsim::pascal {
 
-void RegisterGenerator::generate_procedure(const Procedure& procedure) {
+void RegisterGenerator::generate_procedure(const Procedure& procedure,
+                                           const std::function<void()>& finish) {
     running_ = &procedure;
     out.begin_procedure(procedure);
     enter();
@@ -14,6 +15,7 @@ void RegisterGenerator::generate_procedure(const Procedure& procedure) {
         }
         generate_statement(statement);
     }
+    finish();
     out.end_procedure();
 }
 

@@ -44,7 +44,8 @@ public:
         : program{whole}, target{machine}, out{assembly} {}
     virtual ~RegisterGenerator() = default;
 
-    void generate_procedure(const Procedure& procedure);
+    /// `finish` may add lines that still belong to the procedure.
+    void generate_procedure(const Procedure& procedure, const std::function<void()>& finish);
 
     /// Computes a tree into a register, and may change those above it.
     void evaluate(const Expr& expr, Register reg);

@@ -23,6 +23,9 @@ public:
     }
     [[nodiscard]] std::string disassemble(Address address) override;
     [[nodiscard]] std::uint64_t instructions() const override { return sequencer_.instructions(); }
+    void note_transfer(std::uint64_t from, std::uint64_t to) override {
+        datapath_.linkage.note_transfer(from, to);
+    }
     [[nodiscard]] std::span<const std::string_view> cause_names() const override {
         return s360::cause_names;
     }

@@ -3,6 +3,8 @@
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/sim/processor.hpp"
 
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace callsim::s360 {
@@ -17,10 +19,16 @@ public:
     bool note_link(unsigned link_register, Word link, Word target, Cycles now);
     /// After a branch through a register that held `through`. False unless it is a return.
     bool note_branch(Word through, Word target, Cycles now);
+    /// Each coroutine has links of its own.
+    void note_transfer(std::uint64_t from, std::uint64_t to) {
+        waiting_[from] = std::exchange(links_, {});
+        links_.swap(waiting_[to]);
+    }
 
 private:
     Processor& cpu_;
     std::vector<Word> links_;
+    std::unordered_map<std::uint64_t, std::vector<Word>> waiting_;
 };
 
 } // namespace callsim::s360

@@ -1,11 +1,34 @@
 #include "callsim/boards/i8086/machine.hpp"
 
 #include "callsim/boards/i8086/board.hpp"
+#include "callsim/boards/pascal.hpp"
 #include "callsim/cpu/i8086/microcode_text.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
+#include "callsim/toolchain/pascal/x86/back_end.hpp"
 
 namespace callsim::i8086 {
+namespace {
+
+Translation assemble_com(const std::filesystem::path& path, const FileReader& read) {
+    Translation translation = nasm::assemble_8086(path, com_segment_start, read);
+    translation.image.machine = "i8086";
+    return translation;
+}
+
+Translation translate_source(const std::filesystem::path& path, const Settings& settings,
+                             const FileReader& read) {
+    if (extension_of(path) != ".pas") {
+        return assemble_com(path, read);
+    }
+    constexpr std::int64_t after_the_prefix = 0x10000 - 0x100;
+    return pascal::compile(path,
+                           pascal::x86::back_end(compiler_options(settings),
+                                                 {"i8086", 2, after_the_prefix}, assemble_com),
+                           read);
+}
+
+} // namespace
 
 Machine machine() {
     return {
@@ -15,7 +38,7 @@ Machine machine() {
             "every clock of an instruction as captured from a real chip, with no wait states",
         .radix = {false, 4},
         .default_entry = com_entry,
-        .source_extensions = {".asm"},
+        .source_extensions = {".asm", ".pas"},
         .benchmark = "programs/i8086/benchmark.asm",
         .benchmark_variants = {"", "sim.run_ahead=false"},
         .first_view = {"cpu.eu.instruction", "cpu.eu.micro_step", "cpu.biu.t_state",
@@ -23,13 +46,11 @@ Machine machine() {
                        "cpu.biu.queue_status", "cpu.registers.ip", "cpu.registers.ss",
                        "cpu.registers.sp", "cpu.registers.ss_sp", "cpu.registers.bp",
                        "cpu.registers.ax", "cpu.alu.result"},
-        .settings = DosBoard::settings,
-        .translate =
-            [](const std::filesystem::path& path, const Settings&, const FileReader& read) {
-                Translation translation = nasm::assemble_8086(path, com_segment_start, read);
-                translation.image.machine = "i8086";
-                return translation;
+        .settings =
+            [] {
+                return with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));
             },
+        .translate = translate_source,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<DosBoard>("i8086", settings, terminal);
         },

@@ -1,9 +1,31 @@
 #include "callsim/boards/s360/machine.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/boards/s360/board.hpp"
-#include "callsim/toolchain/s360/assembler.hpp"
+#include "callsim/toolchain/pascal/s360/back_end.hpp"
 
 namespace callsim::s360 {
+namespace {
+
+constexpr FlagSetting base_tracking{
+    "compiler.base_tracking", true,
+    "under display, remember what r3, SP and BP hold; else every access calls CHECKBP"};
+constexpr FlagSetting check_tracking{"compiler.check_tracking", false,
+                                     "under display, prove at every access that they hold it"};
+
+Translation translate_source(const std::filesystem::path& path, const Settings& settings,
+                             const FileReader& read) {
+    const Placement placement{settings.get(load_origin), S360Board::system_area(settings).start};
+    if (extension_of(path) != ".pas") {
+        return assemble(path, placement, read);
+    }
+    const pascal::s360::Tracking tracking{settings.get(base_tracking),
+                                          settings.get(check_tracking)};
+    return pascal::compile(
+        path, pascal::s360::back_end(compiler_options(settings), tracking, placement), read);
+}
+
+} // namespace
 
 Machine machine() {
     return {
@@ -13,7 +35,7 @@ Machine machine() {
             "calibrated against IBM's microcode run in simulation; decimal arithmetic is estimated",
         .radix = {false, 6},
         .default_entry = load_origin.initial,
-        .source_extensions = {".bal", ".mlc"},
+        .source_extensions = {".bal", ".mlc", ".pas"},
         .benchmark = "programs/s360/benchmark.bal",
         .benchmark_variants = {""},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.psw.address",
@@ -21,14 +43,14 @@ Machine machine() {
                        "cpu.adder.index", "cpu.adder.displacement", "cpu.adder.address",
                        "cpu.alu.result", "cpu.storage.kind", "cpu.storage.address",
                        "cpu.storage.data", "cpu.registers.r13", "cpu.registers.r14"},
-        .settings = S360Board::settings,
-        .translate =
-            [](const std::filesystem::path& path, const Settings& settings,
-               const FileReader& read) {
-                return assemble(path,
-                                {settings.get(load_origin), S360Board::system_area(settings).start},
-                                read);
+        .settings =
+            [] {
+                Settings settings =
+                    with_compiler_settings(S360Board::settings(), pascal::s360::conventions());
+                settings.declare({base_tracking, check_tracking});
+                return settings;
             },
+        .translate = translate_source,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<S360Board>("s360", settings, terminal);
         },

@@ -1,8 +1,9 @@
 #include "callsim/boards/samson/machine.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/boards/samson/board.hpp"
 #include "callsim/cosim/plan.hpp"
-#include "callsim/toolchain/samson/assembler.hpp"
+#include "callsim/toolchain/pascal/samson/back_end.hpp"
 
 namespace callsim::samson {
 namespace {
@@ -14,7 +15,11 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
     for (const std::size_t stack : all_stacks) {
         capacity.registers[stack] = plan.stacks[stack].registers;
     }
-    return assemble(path, capacity, read);
+    if (extension_of(path) != ".pas") {
+        return assemble(path, capacity, read);
+    }
+    return pascal::compile(path, pascal::samson::back_end(compiler_options(settings), capacity),
+                           read);
 }
 
 } // namespace
@@ -26,7 +31,7 @@ Machine machine() {
         .accuracy = "our reconstruction; its register stack equals its RTL on every cycle",
         .radix = {false, 8},
         .default_entry = 0x100,
-        .source_extensions = {".sam"},
+        .source_extensions = {".sam", ".pas"},
         .benchmark = "programs/samson/benchmark.sam",
         .benchmark_variants = {"", "regstack.impl=both"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.fetch.pc",
@@ -34,7 +39,11 @@ Machine machine() {
                        "cpu.bus.data", "cpu.stacks.int.command", "cpu.stacks.int.stall",
                        "cpu.stacks.int.engine.transfer", "cpu.stacks.int.engine.address",
                        "cpu.stacks.int.engine.data"},
-        .settings = SamsonBoard::settings,
+        .settings =
+            [] {
+                return with_compiler_settings(SamsonBoard::settings(),
+                                              pascal::samson::conventions());
+            },
         .translate = translate,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<SamsonBoard>("samson", settings, terminal,

@@ -57,6 +57,10 @@ Settings FlatBoard::settings() {
     return settings;
 }
 
+Range FlatBoard::stack_area(const Settings& settings) {
+    return stack_of(settings);
+}
+
 FlatBoard::FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
                      Terminal& terminal)
     : Board{name, flat_shape, settings}, mode_{mode}, system_{*this, terminal}, cpu_{"cpu", clock(),

@@ -10,6 +10,7 @@ namespace callsim::x86 {
 class FlatBoard : public Board {
 public:
     static Settings settings();
+    static Range stack_area(const Settings& settings);
 
     FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
               Terminal& terminal);

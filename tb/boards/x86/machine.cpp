@@ -1,9 +1,11 @@
 #include "callsim/boards/x86/machine.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/boards/x86/board.hpp"
 #include "callsim/loaders/decoders.hpp"
 #include "callsim/toolchain/gcc/compiler.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
+#include "callsim/toolchain/pascal/x86/back_end.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/core.h>
@@ -42,9 +44,23 @@ Translation build_source(const std::filesystem::path& path, const Settings& sett
     const auto decode = [&path](std::string bytes) {
         return image_of(std::move(bytes), path, Width);
     };
-    if (extension_of(path) == ".asm") {
+    const auto assemble = [&decode](const std::filesystem::path& source, const FileReader& reader) {
         return nasm::assemble_executable(
-            path, Width == Mode::x64 ? nasm::ElfClass::elf64 : nasm::ElfClass::elf32, read, decode);
+            source, Width == Mode::x64 ? nasm::ElfClass::elf64 : nasm::ElfClass::elf32, reader,
+            decode);
+    };
+    if (extension_of(path) == ".asm") {
+        return assemble(path, read);
+    }
+    if (extension_of(path) == ".pas") {
+        // Where ld starts a program, and some pages for its gaps.
+        constexpr std::int64_t lowest = (Width == Mode::x64 ? 0x40'0000 : 0x804'8000) + 0x4000;
+        const Range stack = FlatBoard::stack_area(settings);
+        const pascal::x86::Platform platform{machine_name(Width), bytes_of(Width),
+                                             std::int64_t(stack.start) - lowest,
+                                             std::int64_t(stack.size)};
+        return pascal::compile(
+            path, pascal::x86::back_end(compiler_options(settings), platform, assemble), read);
     }
     gcc::Executable built = gcc::compile(path, 8 * bytes_of(Width), settings.get(gcc_flags), read);
     return {decode(std::move(built.bytes)), std::move(built.listing), std::move(built.warnings)};
@@ -61,7 +77,7 @@ Machine machine_of() {
                     : "cycle-approximate: derived from i486 timings",
         .radix = {false, 2 * bytes_of(Width)},
         .default_entry = 0x10000,
-        .source_extensions = {".asm", ".c"},
+        .source_extensions = {".asm", ".c", ".pas"},
         .benchmark = "programs/x86/benchmark.c",
         .benchmark_variants = {"", "gcc.flags=-O2"},
         .first_view = {"cpu.prefetch.queued", "cpu.decode.instruction", "cpu.address.instruction",
@@ -73,7 +89,8 @@ Machine machine_of() {
                        "cpu.bus.code.address"},
         .settings =
             [] {
-                Settings settings = FlatBoard::settings();
+                Settings settings = with_compiler_settings(
+                    FlatBoard::settings(), pascal::x86::conventions(bytes_of(Width)));
                 settings.declare(gcc_flags);
                 return settings;
             },

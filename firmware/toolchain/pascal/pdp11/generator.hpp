@@ -82,7 +82,6 @@ private:
     std::vector<Jump> jumps_;
     bool uses_arithmetic_ = false;
     bool uses_input_ = false;
-    bool uses_coroutines_ = false;
 };
 
 /// A number as MACRO-11 reads it.

@@ -249,7 +249,6 @@ void Generator::primitive(Primitive primitive) {
         return emit("MOV", "#$FLOOR", "R0");
     case Primitive::create:
     case Primitive::transfer:
-        uses_coroutines_ = true;
         return emit("JSR", "PC", primitive == Primitive::create ? "$CREATE" : "$SWITCH");
     default:
         emit("HALT");

@@ -22,8 +22,7 @@ void Generator::generate_program() {
         lay_out(*procedure);
     }
     for (const Procedure* procedure : program.procedures) {
-        generate_procedure(*procedure);
-        settle_jumps();
+        generate_procedure(*procedure, [this] { settle_jumps(); });
     }
     if (uses_arithmetic_) {
         out.include("pdp11/arithmetic.mac");
@@ -31,7 +30,7 @@ void Generator::generate_program() {
     if (uses_input_) {
         out.include("pdp11/input.mac");
     }
-    if (uses_coroutines_) {
+    if (program.uses_coroutines) {
         out.include("pdp11/coroutines.mac");
         write_coroutine_start();
     }

@@ -171,6 +171,12 @@ private:
         out_.index = number_of(memory.index);
         out_.scale = std::max<std::uint8_t>(memory.scale, 1);
         out_.displacement = memory.disp.value + (is_relative ? out_.next() : 0);
+        // Zydis 4.0 names r13d and drops the displacement, where the encoding has no base.
+        if (const auto& raw = decoding_.whole.raw;
+            memory.base == ZYDIS_REGISTER_R13D && raw.modrm.mod == 0) {
+            out_.base = no_register;
+            out_.displacement = raw.disp.value;
+        }
     }
 
     Mode mode_;

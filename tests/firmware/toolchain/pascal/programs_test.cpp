@@ -7,6 +7,7 @@
 #include "platforms.hpp"
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include <set>
 
@@ -53,6 +54,26 @@ TEST_CASE("a variadic procedure gets its arguments and their count") {
 TEST_CASE("coroutines keep their own stacks") {
     // A ruler of height h has 2^h - 1 marks, which add up to 2^(h+1) - h - 2.
     check_everywhere(benchmark("producer-consumer"), "1023 items add up to 2036\n");
+}
+
+TEST_CASE("a long procedure, a far goto and a call with many arguments work") {
+    std::string parameters = "a0";
+    std::string arguments = "0";
+    std::string body;
+    for (int i = 1; i < 40; ++i) {
+        parameters += fmt::format(", a{}", i);
+        arguments += fmt::format(", n + {}", i);
+        body += fmt::format("s := (s * 3 + a{}) mod 1000; if s = 7 then goto 2;\n", i);
+    }
+    const ScratchFolder folder;
+    const auto program = folder.write(
+        "long.pas", fmt::format("program long(output); label 1; var n: integer;\n"
+                                "function f({0}: integer): integer; label 2; var s, k: integer;\n"
+                                "begin s := a0; for k := 1 to 3 do begin {2}{2}{2}{2} end;\n"
+                                "2: f := s; if n = 9 then goto 1 end;\n"
+                                "begin for n := 1 to 20 do write(f({1})); 1: writeln end.",
+                                parameters, arguments, body));
+    check_everywhere(program, free_pascal_output(program));
 }
 
 TEST_CASE("a failed check ends the run, and names its cause and its line") {

@@ -1,0 +1,81 @@
+// The whole program: run-time routines, code, constants, the stack, and the heap if there is one.
+
+#include "callsim/toolchain/pascal/s360/generator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace callsim::pascal::s360 {
+
+void Generator::generate_program() {
+    for (const Procedure* procedure : program.procedures) {
+        display_bytes_ = std::max(display_bytes_, std::int64_t{4} * (procedure->level + 1));
+    }
+    for (const Procedure* procedure : program.procedures) {
+        lay_out(*procedure);
+    }
+    write_runtime();
+    for (const Procedure* procedure : program.procedures) {
+        generate_until_bases_hold(*procedure);
+    }
+    write_data();
+    out.instruction("END", Assembly::name_of(program.main()));
+}
+
+void Generator::write_runtime() {
+    const std::int64_t free_bytes = target.memory_bytes - frame_bytes_[&program.main()];
+    const std::int64_t heap_bytes =
+        program.uses_heap ? std::max<std::int64_t>(free_bytes, 0) / 16 * 8 : 0;
+    out.line("RUNTIME  CSECT");
+    out.instruction("USING", "RUNTIME,11");
+    out.line(fmt::format("STACKEND EQU   {}", end_ - heap_bytes));
+    out.line(
+        fmt::format("MARGIN   EQU   {}", first_parameter() + 4 * most_argument_words(program)));
+    out.include("s360/start.bal");
+    out.include("s360/checkbp.bal");
+    if (program.uses_coroutines) {
+        out.line(fmt::format("LINK     EQU   {}", target.has_display ? 3 : 14));
+        out.include("s360/coroutines.bal");
+        fail(Failure::coroutine_end);
+    }
+}
+
+void Generator::write_data() {
+    out.instruction("DS", "0F");
+    for (const Variable* global : program.globals) {
+        if (!global->initial.empty()) {
+            out.label(Assembly::name_of(*global));
+            out.bytes("DC", global->initial, "X'{:02X}'");
+        }
+    }
+    out.line("STACK    DS    0D");
+}
+
+std::vector<std::string> conventions() {
+    return {"display", "os"};
+}
+
+BackEnd back_end(const Options& options, const Tracking& tracking,
+                 const callsim::s360::Placement& placement) {
+    const auto end = static_cast<std::int64_t>(placement.end);
+    return {
+        .target = {.machine = "s360",
+                   .word_bytes = 4,
+                   .memory_bytes = std::max<std::int64_t>(end - std::int64_t(placement.origin), 0),
+                   .registers = 4,
+                   .has_checks = options.has_checks,
+                   .has_negative_offsets = false,
+                   .has_display = options.convention == "display"},
+        .syntax = {.comment = "*", .remark = "", .after_label = " DS     0H", .width = 71},
+        .generate =
+            [tracking, end](Program& program, const Target& target, Assembly& out) {
+                Generator{program, target, out, tracking, end}.generate_program();
+            },
+        .assemble =
+            [placement](const std::filesystem::path& path, const FileReader& read) {
+                return callsim::s360::assemble(path, placement, read);
+            }};
+}
+
+} // namespace callsim::pascal::s360

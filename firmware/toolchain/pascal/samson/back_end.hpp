@@ -1,0 +1,14 @@
+#pragma once
+
+#include "callsim/toolchain/pascal/compiler.hpp"
+#include "callsim/toolchain/samson/assembler.hpp"
+
+namespace callsim::pascal::samson {
+
+/// The first is the default.
+std::vector<std::string> conventions();
+
+/// No procedure will need more registers than the capacity has.
+BackEnd back_end(const Options& options, const callsim::samson::Capacity& capacity);
+
+} // namespace callsim::pascal::samson

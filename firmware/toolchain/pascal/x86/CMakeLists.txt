@@ -1,0 +1,2 @@
+callsim_library(toolchain/pascal/x86 SOURCES conventions.cpp instructions.cpp layout.cpp program.cpp
+                USES callsim::toolchain_pascal PRIVATE_USES fmt::fmt)

@@ -1,0 +1,94 @@
+// What only samson has: needs, reals and processes.
+
+#include "callsim/testing_runs/runs.hpp"
+
+#include "platforms.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace callsim::testing {
+namespace {
+
+const Platform on_samson{"samson", "regstack"};
+
+Program for_samson(const std::string& source) {
+    return prepare_program({.path = "t.pas", .machine = "samson"},
+                           [&](const auto& /*path*/) { return source; });
+}
+
+TEST_CASE("a procedure's need is the greatest depth that its paths reach") {
+    Run run{for_samson("var g: integer;\n"
+                       "function f(a, b: integer): integer;\n"
+                       "begin if a < 0 then f := a else f := a * (b + a * (b - a * b)) end;\n"
+                       "function h(a: integer): integer; begin h := a + f(a, f(-a, 2)) end;\n"
+                       "begin g := h(1) end.")};
+    Simulation& simulation = run.simulation();
+    std::map<std::string, std::uint64_t> deepest;
+    simulation.processor().retired.listen([&](const Retirement& /*done*/) {
+        std::uint64_t& most =
+            deepest[simulation.calls().procedure(simulation.calls().running()).name];
+        most = std::max(most, simulation.board().read_register("z_live"));
+    });
+    run.until();
+    REQUIRE(deepest.size() == 3);
+    for (const Procedure& procedure : simulation.calls().profile(run.cycles())) {
+        if (procedure.calls != 0) {
+            CHECK(procedure.need == deepest.at(procedure.name));
+        }
+    }
+}
+
+TEST_CASE("an array's address stays in a register round a loop") {
+    const std::string loop = "var i: integer; a: array [1..100] of integer;\n"
+                             "begin for i := 1 to 100 do a[i] := 0 end";
+    Run run{for_samson(GENERATE_COPY(loop + ".", "procedure p; " + loop + "; begin p end."))};
+    std::map<std::string, unsigned> executed;
+    run.simulation().processor().retired.listen([&](const Retirement& done) {
+        ++executed[std::string{done.text.substr(0, done.text.find(' '))}];
+    });
+    run.until();
+    CHECK(executed["STI"] == 100);
+    CHECK(executed["AGET"] == 100);
+    CHECK(executed["ALDC"] + executed["ALDL"] + executed["LEAL"] == 1);
+}
+
+TEST_CASE("the suite runs with the RTL beside the model, and with four registers") {
+    for (const auto& file :
+         std::filesystem::directory_iterator{source_file("firmware/programs/pascal")}) {
+        const std::string expected = on_samson.run(file).out;
+        for (const char* setting : {"regstack.impl=both", "regstack.int.registers=4"}) {
+            const Outcome outcome = on_samson.run(file, {}, {setting});
+            INFO(file.path().string() << " with " << setting << "\n" << outcome.err);
+            CHECK(outcome.status == 0);
+            CHECK(outcome.out == expected);
+        }
+    }
+}
+
+TEST_CASE("reals are computed, read and written as in Free Pascal") {
+    const auto program = source_file("tests/firmware/toolchain/pascal/programs/reals.pas");
+    const std::string input = "3 -0.125\n6.02e23 1E-7\n";
+    const Outcome outcome = on_samson.run(program, input);
+    INFO(outcome.err);
+    CHECK(outcome.out == free_pascal_output(program, input));
+}
+
+TEST_CASE("a real function outside its domain is a fault") {
+    const std::string call =
+        GENERATE("ln(x)", "sqrt(x - 1)", "1 / x", "exp(x + 1000)", "trunc(x + 1e10)");
+    CHECK(on_samson.run_text("var x: real; begin x := 0; write(" + call + ") end.").status == 1);
+}
+
+TEST_CASE("processes synchronise, however often the timer preempts them") {
+    const auto program = source_file("firmware/programs/samson/processes.pas");
+    for (const char* convention : {"regstack", "save-all"}) {
+        for (const char* slice : {"cpu.time_slice=97", "cpu.time_slice=1000"}) {
+            const Outcome outcome = Platform{"samson", convention}.run(program, {}, {slice});
+            INFO(outcome.err);
+            CHECK(outcome.out == "spin lock 150\nmonitor 150\nmessages 3825\n");
+        }
+    }
+}
+
+} // namespace
+} // namespace callsim::testing
