@@ -27,6 +27,15 @@ struct Retirement {
     std::string_view text;
 };
 
+/// The same moment, without the text that makes it costly to tell.
+struct Execution {
+    Cycles start;
+    Cycles end;
+    Address pc;
+    Address next;         ///< the instruction that follows, unless an interrupt comes first
+    bool is_last = false; ///< it is known to have ended the run
+};
+
 /// A micro-step has acted.
 struct MicroEvent {
     Cycles cycle;
@@ -62,6 +71,7 @@ struct ControlEvent {
 class Processor : public sc_core::sc_module {
 public:
     Tap<Retirement> retired{"retired"};
+    Tap<Execution> executed{"executed"};
     Tap<MicroEvent> micro_steps{"micro_steps"};
     Tap<ControlEvent> control{"control"};
 

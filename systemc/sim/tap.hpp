@@ -20,13 +20,20 @@ public:
 
     [[nodiscard]] bool is_on() const { return !listeners_.empty(); }
 
-    void emit(const Event& event) const {
+    /// Inline, so that the event is not even made while nobody listens.
+    [[gnu::always_inline]] void emit(const Event& event) const {
+        if (is_on()) {
+            tell(event);
+        }
+    }
+
+private:
+    void tell(const Event& event) const {
         for (const auto& listener : listeners_) {
             listener(event);
         }
     }
 
-private:
     std::vector<std::function<void(const Event&)>> listeners_;
 };
 

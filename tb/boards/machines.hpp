@@ -21,12 +21,18 @@ struct Radix {
     [[nodiscard]] std::string operator()(std::uint64_t value) const;
 };
 
+struct WordShape {
+    unsigned bytes;
+    bool is_big_endian = false;
+};
+
 /// All that the commands know of a machine.
 struct Machine {
     std::string_view name;
     std::string_view models;
     std::string_view accuracy;
     Radix radix;
+    WordShape word;
     Address default_entry; ///< for an image that names none
     std::vector<std::string_view> source_extensions;
     std::string_view benchmark;                       ///< an endless program among the examples

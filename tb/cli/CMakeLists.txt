@@ -1,8 +1,8 @@
 callsim_library(cli
-  SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp host_terminal.cpp
-          listings.cpp regress.cpp run.cpp signals.cpp spill.cpp sweep.cpp verify.cpp
+  SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp debug.cpp
+          host_terminal.cpp listings.cpp regress.cpp run.cpp signals.cpp spill.cpp sweep.cpp verify.cpp
   USES callsim::batch callsim::conform callsim::regress callsim::run
-  PRIVATE_USES callsim::report callsim::study callsim::spill callsim::verify CLI11::CLI11)
+  PRIVATE_USES callsim::debug callsim::report callsim::study callsim::spill callsim::verify CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
 # Optimising the option parser takes longer than any other file, and gains nothing.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

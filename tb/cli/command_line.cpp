@@ -16,6 +16,7 @@ public:
         app_.set_version_flag("--version", "callsim " CALLSIM_VERSION);
         app_.require_subcommand(0, 1);
         add_run();
+        add_debug();
         add_build();
         add_compare();
         add_sweep();
@@ -126,6 +127,7 @@ private:
         add_path(app, "--call-trace", files.call_trace, "Write a line for each call and return");
         add_path(app, "--chrome-trace", files.chrome_trace,
                  "Write the calls as JSON for Perfetto or speedscope");
+        add_path(app, "--report", files.report, "Write an HTML report");
         app.add_flag("--profile", options.prints_profile, "Print each procedure's cycles");
         app.add_option("--stack-at", options.stack.moments,
                        "Print the live frames at a cycle, or on a procedure's first or Nth entry")
@@ -133,6 +135,17 @@ private:
             ->allow_extra_args(false);
         add_number(app, "--stack-frames", options.stack.frames,
                    "How many to print, also after a fault; by default 6");
+    }
+
+    void add_debug() {
+        auto [app, options] = command<DebugOptions>(
+            "debug", "Step through a program; its command \"help\" lists the rest", debug_program);
+        add_program(app, options.program);
+        add_path(app, "--input", options.input, "What the guest reads");
+        add_number(app, "--max-cycles", options.max_cycles, "End the run at this cycle");
+        app.add_option("--gdb", options.gdb_port,
+                       "Serve GDB on this loopback port; 0 takes a free one")
+            ->type_name("PORT");
     }
 
     void add_build() {

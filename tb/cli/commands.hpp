@@ -18,6 +18,14 @@ struct RunOptions {
 };
 int run(const RunOptions& options);
 
+struct DebugOptions {
+    ProgramRequest program;
+    std::filesystem::path input; ///< for the guest's console
+    std::optional<std::uint16_t> gdb_port;
+    Cycles max_cycles = never;
+};
+int debug_program(const DebugOptions& options);
+
 struct BuildOptions {
     ProgramRequest program;
     std::filesystem::path image;

@@ -46,6 +46,17 @@ private:
     Clock::time_point next_ = Clock::now() + std::chrono::seconds{1};
 };
 
+RecordingRequest with_command(const RunOptions& options) {
+    std::vector<std::string> words = command_words(options.program);
+    words.insert(words.begin(), {"callsim", "run"});
+    if (options.max_cycles != never) {
+        words.insert(words.end(), {"--max-cycles", std::to_string(options.max_cycles)});
+    }
+    RecordingRequest request = options.recordings;
+    request.command = shell_command(words);
+    return request;
+}
+
 void print_summary(const Simulation& simulation, const Stop& stop) {
     const Processor& cpu = simulation.processor();
     fmt::print(stderr, "{}: {}\n{} cycles, {} instructions\n", simulation.program().machine->name,
@@ -62,7 +73,7 @@ int run(const RunOptions& options) {
     HostTerminal terminal;
     Simulation simulation{program, terminal};
     catch_interrupts();
-    Recordings recordings{simulation, options.recordings};
+    Recordings recordings{simulation, with_command(options)};
     StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
                          std::fflush(stdout);
                          fmt::print(stderr, "{}{}", terminal.is_mid_line() ? "\n" : "", text);
@@ -99,6 +110,9 @@ int run(const RunOptions& options) {
     if (!recordings.save_file().empty()) {
         fmt::print(stderr, "waveform: {} (view: gtkwave {})\n", options.recordings.wave.string(),
                    recordings.save_file().string());
+    }
+    if (!options.recordings.report.empty()) {
+        fmt::print(stderr, "report: {}\n", options.recordings.report.string());
     }
     return exit_status_of(stop);
 }

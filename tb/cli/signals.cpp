@@ -31,6 +31,10 @@ bool was_interrupted() {
     return interrupt_flag != 0;
 }
 
+void forget_interrupt() {
+    interrupt_flag = 0;
+}
+
 void ignore_write_signals() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

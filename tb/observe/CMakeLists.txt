@@ -1,6 +1,7 @@
 include(Fst)
 callsim_library(observe
-  SOURCES call_costs.cpp call_stack.cpp call_trace.cpp cause_profile.cpp chrome_trace.cpp fst_writer.cpp
+  SOURCES call_costs.cpp call_stack.cpp call_trace.cpp call_tree.cpp depth_history.cpp
+          cause_profile.cpp chrome_trace.cpp fst_writer.cpp
           output_file.cpp save_file.cpp traces.cpp vcd_writer.cpp wave_recorder.cpp
   USES callsim::boards fmt::fmt
   PRIVATE_USES callsim::fst nlohmann_json::nlohmann_json)

@@ -47,7 +47,7 @@ CallCosts::CallCosts(Board& board, const Image& image) : board_{board}, image_{i
             phases_of_causes_.emplace_back(cause, phase);
         }
     }
-    cpu.retired.listen([this](const Retirement& done) { retire(done); });
+    cpu.executed.listen([this](const Execution& done) { retire(done); });
     cpu.control.listen([this](const ControlEvent& event) {
         const bool is_call = event.kind == ControlEvent::Kind::call;
         totals_.calls +=
@@ -83,8 +83,12 @@ CallCosts::Site& CallCosts::site_at(Address address) {
     return site->second;
 }
 
-void CallCosts::retire(const Retirement& done) {
-    const Site& site = site_at(done.pc);
+void CallCosts::retire(const Execution& done) {
+    auto& [address, known] = recent_sites_[done.pc % recent_sites_.size()];
+    if (known == nullptr || address != done.pc) {
+        known = &site_at(address = done.pc);
+    }
+    const Site& site = *known;
     phase_ = site.phase.value_or(phase_);
     charge(done.end - done.start);
     for (std::uint64_t* count : site.counts) {

@@ -44,7 +44,7 @@ private:
 
     void read_note(const Image::Note& note);
     Site& site_at(Address address);
-    void retire(const Retirement& done);
+    void retire(const Execution& done);
     void charge(Cycles cycles);
     void follow_stack(bool has_switched);
 
@@ -53,6 +53,7 @@ private:
     Totals totals_;
     std::map<Address, std::pair<Address, std::size_t>> phases_; ///< each range's end and phase
     std::unordered_map<Address, Site> sites_;
+    std::array<std::pair<Address, const Site*>, 4096> recent_sites_{};
     std::unordered_set<Address> own_procedures_;
     std::vector<std::pair<std::size_t, std::size_t>> phases_of_causes_;
     Timeline::Account account_{};

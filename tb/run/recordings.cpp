@@ -15,6 +15,13 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     const Radix radix = simulation.program().machine->radix;
     if (!request.statistics.empty()) {
         statistics_ = &outputs_.open(request.statistics);
+    }
+    if (!request.report.empty()) {
+        report_file_ = &outputs_.open(request.report);
+        report_.emplace(simulation);
+        command_ = request.command;
+    }
+    if (statistics_ != nullptr || report_) {
         simulation.profile_causes();
         if (CallCosts::has_phases(simulation.program().image)) {
             simulation.measure_calls();
@@ -87,6 +94,9 @@ void Recordings::keep_up(Cycles now) {
 void Recordings::finish(const Stop& stop) {
     if (statistics_ != nullptr) {
         statistics_->write(json_text(statistics_of(simulation_, stop)));
+    }
+    if (report_) {
+        report_file_->write(report_->page(stop, command_));
     }
     if (waves_) {
         waves_->finish(simulation_.processor().cycles());

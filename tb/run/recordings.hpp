@@ -3,7 +3,7 @@
 #include "callsim/observe/call_trace.hpp"
 #include "callsim/observe/chrome_trace.hpp"
 #include "callsim/observe/wave_recorder.hpp"
-#include "callsim/run/simulation.hpp"
+#include "callsim/run/run_report.hpp"
 
 namespace callsim {
 
@@ -18,6 +18,8 @@ struct RecordingRequest {
     std::filesystem::path micro_trace{};
     std::filesystem::path call_trace{};
     std::filesystem::path chrome_trace{};
+    std::filesystem::path report{};
+    std::string command{}; ///< for the report: how to repeat the run
 };
 
 /// Opens a run's files before it starts, so that a bad one is refused at once, and puts them all
@@ -43,6 +45,9 @@ private:
     std::optional<WaveRecorder> waves_;
     std::optional<CallTrace> call_trace_;
     std::optional<ChromeTrace> chrome_trace_;
+    OutputFile* report_file_ = nullptr;
+    std::optional<RunReport> report_;
+    std::string command_;
     std::filesystem::path save_file_;
 };
 

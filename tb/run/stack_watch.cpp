@@ -19,6 +19,10 @@ StackWatch::StackWatch(Simulation& simulation, const StackRequest& request, Prin
     for (const std::string& moment : request.moments) {
         add_moment(moment);
     }
+    if (!cycles_.empty()) {
+        simulation.processor().executed.listen(
+            [this](const Execution& done) { note_cycle(done.end, done.next); });
+    }
     if (!entries_.empty()) {
         simulation.processor().control.listen(
             [this](const ControlEvent& event) { note_entry(event); });
@@ -62,19 +66,15 @@ void StackWatch::note_entry(const ControlEvent& event) {
     }
 }
 
-Stop StackWatch::run(Cycles limit, const Simulation::Heartbeat& heartbeat) {
-    while (!cycles_.empty() && *cycles_.begin() <= limit) {
-        const Cycles cycle = *cycles_.begin();
-        Stop stop = simulation_.run(cycle, heartbeat);
-        if (simulation_.processor().cycles() >= cycle) {
-            cycles_.erase(cycle);
-            print_(view(fmt::format("at cycle {}", cycle),
-                        cycle == 0 ? simulation_.program().entry() : stop.pc));
-        }
-        if (stop.reason != Stop::Reason::limit || cycles_.contains(cycle)) {
-            return stop;
-        }
+/// Within an instruction a frame may be half made, so the view waits for its end.
+void StackWatch::note_cycle(Cycles now, Address next) {
+    for (; !cycles_.empty() && *cycles_.begin() <= now; cycles_.erase(cycles_.begin())) {
+        print_(view(fmt::format("at cycle {}", now), next));
     }
+}
+
+Stop StackWatch::run(Cycles limit, const Simulation::Heartbeat& heartbeat) {
+    note_cycle(0, simulation_.program().entry());
     return simulation_.run(limit, heartbeat);
 }
 

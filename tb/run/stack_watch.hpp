@@ -36,6 +36,7 @@ private:
     };
 
     void add_moment(const std::string& moment);
+    void note_cycle(Cycles now, Address next);
     void note_entry(const ControlEvent& event);
     [[nodiscard]] std::string view(const std::string& when, Address pc) const;
 

@@ -102,7 +102,7 @@ Object assemble_object(const std::filesystem::path& path, ElfClass elf_class,
                               {"-f", elf_class == ElfClass::elf32 ? "elf32" : "elf64", "-gdwarf"});
     require_size(staging, path, max_input_bytes);
     return {product(staging, "output"), tidy_listing(product(staging, "listing")),
-            std::move(warnings)};
+            std::move(warnings), staging.folder().path().string() + "/"};
 }
 
 Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_class,
@@ -125,8 +125,14 @@ Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_
             "{}: error: cannot link; a program needs \"global _start\", and has no library\n{}",
             path.string(), fmt::join(messages_of(result.err, path), "\n"))};
     }
-    return {decode(read_file(folder / "program")), std::move(object.listing),
-            std::move(object.warnings)};
+    Image image = decode(read_file(folder / "program"));
+    for (std::string& file : image.files) {
+        file =
+            std::filesystem::path{
+                file.substr(file.starts_with(object.folder) ? object.folder.size() : 0)}
+                .lexically_normal();
+    }
+    return {std::move(image), std::move(object.listing), std::move(object.warnings)};
 }
 
 } // namespace callsim::nasm

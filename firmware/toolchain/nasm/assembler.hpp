@@ -20,6 +20,7 @@ struct Object {
     std::string bytes; ///< a relocatable ELF file, with source lines
     std::string listing;
     std::vector<std::string> warnings;
+    std::string folder; ///< where nasm ran; it stands before each relative name in the source lines
 };
 
 Object assemble_object(const std::filesystem::path& path, ElfClass elf_class,

@@ -125,6 +125,13 @@ void Assembly::include(std::string_view name) {
     }
 }
 
+void Assembly::choose(bool is_short, std::size_t line, std::size_t end) {
+    for (std::size_t index = is_short ? line + 1 : line; index < (is_short ? end : line + 1);
+         ++index) {
+        rows_[index].text.clear();
+    }
+}
+
 void Assembly::rewind(std::size_t index, const Procedure& procedure) {
     rows_.resize(index);
     notes_.erase(notes_.lower_bound(index), notes_.end());
@@ -160,8 +167,10 @@ void Assembly::slot(std::string name, std::int64_t offset, std::int64_t bytes) {
                                            static_cast<std::uint64_t>(bytes)});
 }
 
-void Assembly::slot(const Variable& variable) {
-    slot(variable.name.empty() ? "(temporary)" : variable.name, variable.offset, variable.bytes);
+void Assembly::slot(const Variable& variable, std::int64_t bytes) {
+    slots_.emplace(procedure_, Image::Note{variable.is_parameter ? "argument" : "slot",
+                                           variable.name.empty() ? "(temporary)" : variable.name, 0,
+                                           0, variable.offset, static_cast<std::uint64_t>(bytes)});
 }
 
 std::string Assembly::text() {

@@ -47,8 +47,8 @@ public:
     void include(std::string_view name);
 
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
-    /// An empty line is left out, so a later pass can choose between two forms.
-    [[nodiscard]] std::string& text_of(std::size_t index) { return rows_[index].text; }
+    /// Of a jump's short form on one line and its long form from there to `end`, keeps one.
+    void choose(bool is_short, std::size_t line, std::size_t end);
 
     /// Takes back the lines from an index on, which are all of one procedure.
     void rewind(std::size_t index, const Procedure& procedure);
@@ -69,7 +69,8 @@ public:
     void failure(Failure failure) { note("failure", std::string{message_of(failure)}); }
     /// A part of the running procedure's frame.
     void slot(std::string name, std::int64_t offset, std::int64_t bytes);
-    void slot(const Variable& variable);
+    void slot(const Variable& variable) { slot(variable, variable.bytes); }
+    void slot(const Variable& variable, std::int64_t bytes);
 
     [[nodiscard]] std::string text();
     /// Turns the image's lines and symbols into the program's, and adds the notes.

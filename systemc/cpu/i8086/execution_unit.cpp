@@ -62,6 +62,7 @@ template <bool Observed>
 void ExecutionUnit::run_instruction() {
     address_ = physical(registers_[micro::cs], registers_[micro::ip]);
     is_single_stepping_ = is_set(flag::trap);
+    const Cycles start = timeline_.now();
     if constexpr (Observed) {
         display_.began(timeline_.now(), address_);
     }
@@ -79,6 +80,7 @@ void ExecutionUnit::run_instruction() {
     if (flow_ != Plan::Flow::plain) {
         announce_flow();
     }
+    announce_end(start);
     if (is_single_stepping_ || interrupts_.is_pending(registers_[micro::flags])) [[unlikely]] {
         if (!plan.holds_off_interrupts && !stop_) {
             enter_interrupts<Observed>();
@@ -124,12 +126,14 @@ void ExecutionUnit::enter_interrupts() {
         if constexpr (Observed) {
             display_.began(timeline_.now(), address_, name);
         }
+        const Cycles start = timeline_.now();
         run_plan<Observed>(plan);
         check_stack(plan);
         if constexpr (Observed) {
             display_.ended(timeline_.now());
         }
         announce_flow();
+        announce_end(start);
     };
     if (interrupts_.is_pending(registers_[micro::flags])) {
         const bool is_nmi = interrupts_.take(timeline_.now()) == InterruptLogic::nmi;
@@ -138,6 +142,11 @@ void ExecutionUnit::enter_interrupts() {
     if (is_single_stepping_) {
         enter(event_plans().single_step, "(single step)");
     }
+}
+
+inline void ExecutionUnit::announce_end(Cycles start) const {
+    cpu_.executed.emit({start, timeline_.now(), address_,
+                        physical(registers_[micro::cs], registers_[micro::ip]), stop_.has_value()});
 }
 
 void ExecutionUnit::announce_flow() {

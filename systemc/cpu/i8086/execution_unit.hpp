@@ -64,6 +64,7 @@ private:
     template <bool Observed>
     void run_plan(const Plan& plan);
     void announce_flow();
+    void announce_end(Cycles start) const;
     void check_stack(const Plan& plan);
     void check_vector();
     void halt();

@@ -67,12 +67,14 @@ bool Sequencer::is_stopping() const {
 void Sequencer::run_until_halt() {
     while (!halt_account_ || entry_ != nullptr) {
         const bool is_instruction = entry_ == nullptr;
+        const Cycles start = next_.start;
         begin_instruction();
         const Word psw_before = registers_.read(psw_register);
         run_plan(*plan_);
         if (plan_->flow != Plan::Flow::plain) {
             finish_flow((psw_before & trace_bit) != 0);
         }
+        cpu_.executed.emit({start, next_.start, address_, next_.address});
         if (is_observed_) {
             display_.instruction_ended(next_.start);
         }

@@ -38,6 +38,8 @@ Stop Sequencer::run() {
         }
         run_instruction();
         ++instructions_;
+        cpu_.executed.emit(
+            {start, d_.now(), d_.instruction_address, d_.psw.address, d_.stop.has_value()});
         if (is_observed_) [[unlikely]] {
             cpu_.retired.emit({start, d_.now(), d_.instruction_address, text_});
         }

@@ -49,9 +49,7 @@ void Sequencer::run_until_stop() {
         }
         store_[d_.instruction.opcode](d_);
         ++instructions_;
-        if (is_observed_) [[unlikely]] {
-            retire(start);
-        }
+        retire(start);
         if (d_.stop) [[unlikely]] {
             return;
         }
@@ -93,6 +91,8 @@ void Sequencer::show_step(const char* what) {
 }
 
 void Sequencer::retire(Cycles start) {
+    cpu_.executed.emit(
+        {start, d_.now(), d_.instruction_address, d_.fetch.pc(), d_.stop.has_value()});
     cpu_.retired.emit({start, d_.now(), d_.instruction_address, text_});
 }
 

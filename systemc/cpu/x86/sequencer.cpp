@@ -24,6 +24,8 @@ Stop Sequencer::run() {
             const Cycles start = d_.now();
             issue();
             execute();
+            cpu_.executed.emit(
+                {start, d_.now(), d_.instruction.address, d_.registers.ip, d_.stop.has_value()});
             if (is_observed_) [[unlikely]] {
                 written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
                 cpu_.retired.emit({start, d_.now(), d_.instruction.address, text_});

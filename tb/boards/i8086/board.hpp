@@ -15,7 +15,7 @@ public:
     DosBoard(const sc_core::sc_module_name& name, const Settings& settings, Terminal& terminal);
 
     [[nodiscard]] Processor& processor() override { return cpu; }
-    [[nodiscard]] std::uint64_t stack_extent() override { return -read_register("sp"); }
+    [[nodiscard]] std::uint64_t stack_extent() override { return -cpu.read_register(micro::sp); }
     void prepare_for(const Image& image) override;
 
 private:

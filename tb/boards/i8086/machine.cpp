@@ -37,6 +37,7 @@ Machine machine() {
         .accuracy =
             "every clock of an instruction as captured from a real chip, with no wait states",
         .radix = {false, 4},
+        .word = {2},
         .default_entry = com_entry,
         .source_extensions = {".asm", ".pas"},
         .benchmark = "programs/i8086/benchmark.asm",

@@ -20,7 +20,7 @@ public:
     Vm1Board(const sc_core::sc_module_name& name, const Settings& settings, Terminal& terminal);
 
     [[nodiscard]] Processor& processor() override { return cpu; }
-    [[nodiscard]] std::uint64_t stack_extent() override { return -read_register("sp"); }
+    [[nodiscard]] std::uint64_t stack_extent() override { return -cpu.read_register(sp_register); }
 
 private:
     Teletype teletype_;

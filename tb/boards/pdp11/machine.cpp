@@ -28,6 +28,7 @@ Machine machine() {
         .models = "K1801VM1A (BK-0010), microsequenced",
         .accuracy = "every bus cycle on the same clock as a model derived from the die",
         .radix = {true, 6},
+        .word = {2},
         .default_entry = 01000,
         .source_extensions = {".mac", ".pas"},
         .benchmark = "programs/pdp11/benchmark.mac",

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] Processor& processor() override { return cpu; }
     /// The machine has no stack; compiled Pascal keeps the top of its own in this register.
-    [[nodiscard]] std::uint64_t stack_extent() override { return read_register("r10"); }
+    [[nodiscard]] std::uint64_t stack_extent() override { return cpu.read_register(10); }
     void prepare_for(const Image& image) override;
 
 private:

@@ -34,6 +34,7 @@ Machine machine() {
         .accuracy =
             "calibrated against IBM's microcode run in simulation; decimal arithmetic is estimated",
         .radix = {false, 6},
+        .word = {4, true},
         .default_entry = load_origin.initial,
         .source_extensions = {".bal", ".mlc", ".pas"},
         .benchmark = "programs/s360/benchmark.bal",

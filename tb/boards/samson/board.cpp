@@ -68,9 +68,10 @@ SamsonBoard::SamsonBoard(const sc_core::sc_module_name& name, const Settings& se
 }
 
 std::uint64_t SamsonBoard::stack_extent() {
-    std::uint64_t extent = read_register("sp");
+    constexpr std::size_t sp_index = 2;
+    std::uint64_t extent = cpu.read_register(sp_index);
     for (const std::size_t stack : all_stacks) {
-        extent += std::uint64_t{cpu.stacks()[stack].stored()} * word_bytes(stack);
+        extent += std::uint64_t{cpu.stacks()[stack].words()} * word_bytes(stack);
     }
     return extent;
 }

@@ -30,6 +30,7 @@ Machine machine() {
         .models = "SAMSON-style stack machine",
         .accuracy = "our reconstruction; its register stack equals its RTL on every cycle",
         .radix = {false, 8},
+        .word = {4},
         .default_entry = 0x100,
         .source_extensions = {".sam", ".pas"},
         .benchmark = "programs/samson/benchmark.sam",

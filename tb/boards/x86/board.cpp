@@ -63,9 +63,8 @@ Range FlatBoard::stack_area(const Settings& settings) {
 
 FlatBoard::FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
                      Terminal& terminal)
-    : Board{name, flat_shape, settings}, mode_{mode}, system_{*this, terminal}, cpu_{"cpu", clock(),
-                                                                                     mode,
-                                                                                     system_} {
+    : Board{name, flat_shape, settings}, mode_{mode}, stack_top_{stack_of(settings).end()},
+      system_{*this, terminal}, cpu_{"cpu", clock(), mode, system_} {
     cpu_.protection().stack = stack_of(settings);
     cpu_.bus().data.socket.bind(add_initiator("cpu"));
     cpu_.bus().code().socket.bind(add_initiator("prefetch"));

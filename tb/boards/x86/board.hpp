@@ -16,15 +16,15 @@ public:
               Terminal& terminal);
 
     [[nodiscard]] Processor& processor() override { return cpu_; }
-    [[nodiscard]] std::uint64_t stack_extent() override {
-        return -read_register(mode_ == Mode::x64 ? "rsp" : "esp");
-    }
+    [[nodiscard]] std::uint64_t stack_extent() override { return -cpu_.read_register(sp); }
+    [[nodiscard]] Address stack_top() const { return stack_top_; }
     void prepare_for(const Image& image) override;
 
 private:
     void push_arguments();
 
     Mode mode_;
+    Address stack_top_;
     Linux system_;
     Cpu cpu_;
 };

@@ -76,6 +76,7 @@ Machine machine_of() {
             is_long ? "cycle-approximate: derived from i486 timings; no such 64-bit chip existed"
                     : "cycle-approximate: derived from i486 timings",
         .radix = {false, 2 * bytes_of(Width)},
+        .word = {bytes_of(Width)},
         .default_entry = 0x10000,
         .source_extensions = {".asm", ".c", ".pas"},
         .benchmark = "programs/x86/benchmark.c",

@@ -22,11 +22,24 @@ void FrameMap::label(Address address, std::uint64_t bytes, Role role, const std:
 }
 
 void FrameMap::label_variables(const std::vector<Image::Note>& variables, Address frame_pointer) {
+    static const std::map<std::string_view, Role> own_cells = {
+        {"(caller's frame)", Role::link},
+        {"(static link)", Role::link},
+        {"(return address)", Role::return_address},
+        {"(r12)", Role::saved_register},
+        {"(display)", Role::display},
+        {"(temporary)", Role::temporary}};
     for (const Image::Note& variable : variables) {
         const Address address = frame_pointer + variable.offset;
-        const Role known = std::prev(runs_.upper_bound(std::max(address, low_)))->second.role;
-        label(address, variable.bytes, known == Role::argument ? known : Role::local,
-              variable.text);
+        const std::string& text = variable.text;
+        if (const auto own = own_cells.find(text); own != own_cells.end()) {
+            const bool says_more = own->second == Role::link || own->second == Role::saved_register;
+            label(address, variable.bytes, own->second,
+                  says_more ? text.substr(1, text.size() - 2) : "");
+        } else if (text != "(MARK)") { // which the code has already shown, with its count
+            label(address, variable.bytes,
+                  variable.kind == "argument" ? Role::argument : Role::local, text);
+        }
     }
 }
 

@@ -15,7 +15,7 @@ public:
     /// What lies outside the frame is ignored.
     void label(Address address, std::uint64_t bytes, Role role, const std::string& name = {});
 
-    /// Names a compiler's variables; those that lie on arguments stay arguments.
+    /// Names a compiler's variables, and its own cells.
     void label_variables(const std::vector<Image::Note>& variables, Address frame_pointer);
 
     /// Word by word, from the lowest address, with the middle of each long run left out.

@@ -12,7 +12,6 @@ struct Guest {
     Board& board;
     const Image& image;
     const CallStack& calls;
-    bool is_big_endian = false;
 
     [[nodiscard]] std::optional<std::uint64_t> peek(Address address, unsigned bytes) const;
     [[nodiscard]] std::uint64_t read_register(std::string_view name) const;
@@ -31,6 +30,8 @@ public:
 };
 
 std::unique_ptr<FrameSource> pdp11_frames(const Guest& guest);
+std::unique_ptr<FrameSource> s360_frames(const Guest& guest);
 std::unique_ptr<FrameSource> samson_frames(const Guest& guest);
+std::unique_ptr<FrameSource> x86_frames(const Guest& guest);
 
 } // namespace callsim::stack

@@ -9,8 +9,8 @@ namespace {
 
 std::unique_ptr<FrameSource> source_for(const Guest& guest) {
     const std::map<std::string_view, std::unique_ptr<FrameSource> (*)(const Guest&)> makers = {
-        {"pdp11", pdp11_frames},
-        {"samson", samson_frames},
+        {"pdp11", pdp11_frames}, {"samson", samson_frames}, {"s360", s360_frames},
+        {"i8086", x86_frames},   {"x86-32", x86_frames},    {"x86-64", x86_frames},
     };
     const auto maker = makers.find(guest.machine.name);
     return maker != makers.end() ? maker->second(guest) : nullptr;
@@ -24,7 +24,7 @@ std::optional<std::uint64_t> Guest::peek(Address address, unsigned bytes) const 
     if (board.peek(address, word) != bytes) {
         return std::nullopt;
     }
-    if (is_big_endian) {
+    if (machine.word.is_big_endian) {
         std::ranges::reverse(word);
     }
     return std::bit_cast<std::uint64_t>(buffer);
@@ -37,7 +37,7 @@ std::uint64_t Guest::read_register(std::string_view name) const {
 std::vector<Image::Note> Guest::variables_at(Address pc) const {
     std::vector<Image::Note> variables;
     for (const Image::Note& note : image.notes) {
-        if (pc - note.address < note.size && note.kind == "slot") {
+        if (pc - note.address < note.size && (note.kind == "slot" || note.kind == "argument")) {
             variables.push_back(note);
         }
     }

@@ -1,7 +1,7 @@
 // What every report shares: its data, elements that hold text, tables and charts.
 /* global Chart */
 /* exported data, byId, element, svg, setText, setTitle, showFigures, formatted, percent, colour,
-   showTable, drawChart, drawBars, fillPicker, axis, brief, sum, distinct */
+   showTable, drawChart, drawBars, fillPicker, axis, brief, sum, distinct, barLabels */
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -131,6 +131,24 @@ const barCaptions = (captions) => ({
     captions.forEach((caption, bar) => {
       const end = sum(datasets.map((dataset) => dataset.data[bar] || 0));
       ctx.fillText(caption, x.getPixelForValue(end) + 5, y.getPixelForValue(bar));
+    });
+    ctx.restore();
+  },
+});
+
+/** Writes within each bar of the first dataset, where there is room. */
+const barLabels = (textOf) => ({
+  afterDatasetsDraw(chart) {
+    const {ctx} = chart;
+    ctx.save();
+    ctx.fillStyle = "#1d2530";
+    ctx.font = `12px ${Chart.defaults.font.family}`;
+    ctx.textBaseline = "middle";
+    chart.getDatasetMeta(0).data.forEach(({base, x, y}, index) => {
+      const letters = Math.floor((x - base - 6) / 7);
+      if (letters >= 3) {
+        ctx.fillText(brief(textOf(chart.data.datasets[0].data[index]), letters), base + 4, y);
+      }
     });
     ctx.restore();
   },

@@ -62,6 +62,21 @@ function curveOf(rows, index, {x, y, series, isCategory}) {
   };
 }
 
+/** The study's second column, dashed; one curve serves all the series that agree on it. */
+function curvesBeside(rows, x, series, isCategory) {
+  const y = data.beside;
+  const known = rows.filter((row) => isNumber(cell(row, y)));
+  const varied = series.filter((column) => {
+    const others = [x, ...series.filter((other) => other !== column)];
+    return grouped(known, [...others, y]).length > grouped(known, others).length;
+  });
+  return grouped(known, varied).slice(0, mostCurves).map((curve) => ({
+    ...curveOf(grouped(curve, [x]).map(([row]) => row), 0, {x, y, series: varied, isCategory}),
+    label: [y, describe(curve[0], varied)].filter(Boolean).join(": "),
+    borderColor: "#1d2530", backgroundColor: "#1d2530", borderDash: [6, 4], pointRadius: 0,
+  }));
+}
+
 /** A few values of x are its ticks; a logarithmic scale's own would miss them. */
 function scaleFor(column, isLogarithmic, values) {
   const scale = axis(column, {type: isLogarithmic ? "logarithmic" : "linear"});
@@ -96,13 +111,15 @@ function drawCurves() {
     type: isCategory ? "bar" : "line",
     data: {
       labels: isCategory ? values.map(formatted) : undefined,
-      datasets: curves.slice(0, mostCurves).map(
+      datasets: [...curves.slice(0, mostCurves).map(
         (curve, index) => curveOf(curve, index, {x, y, series, isCategory})),
+      ...(y === data.y ? curvesBeside(rows, x, series, isCategory) : [])],
     },
     options: {
       interaction: {mode: "nearest", intersect: false},
       scales: {x: isCategory ? axis(x) : across, y: {...up, beginAtZero: up.type === "linear"}},
-      plugins: {legend: {display: series.length > 0, labels: {usePointStyle: true}}},
+      plugins: {legend: {display: series.length > 0 || Boolean(data.beside),
+        labels: {usePointStyle: true}}},
     },
   });
 }

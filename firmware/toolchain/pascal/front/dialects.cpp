@@ -29,6 +29,7 @@ constexpr Feature foreign_syntax[] = {
     {" $ % & ", "numbers in other bases"},
     {" @ ", "address operators"},
     {" \" ", "strings in double quotes"},
+    {" and_then or_else ", "short-circuit operators of their own"},
     {" absolute ", "absolute variables"},
 };
 
@@ -51,6 +52,7 @@ constexpr Feature foreign_names[] = {
     {" pi frac int power tan min max ", "further mathematical functions"},
     {" paramcount paramstr ", "command-line parameters"},
     {" assigned ", "tests for nil other than by comparison"},
+    {" bitpacked ", "bit-packed types"},
     {" assert ", "assertions"},
 };
 

@@ -218,6 +218,10 @@ Value Parser::parse_call(const Symbol& routine, const Token& name) {
         } while (lexer_.accept(","));
         lexer_.expect(")");
     }
+    if (count == 0 && fixed != 0 && routine.procedure == &block_->procedure &&
+        signature.result != nullptr) {
+        refuse_feature("reading of a function's result by its name", name.at);
+    }
     if (count < fixed) {
         throw miscount(name.at);
     }

@@ -209,11 +209,7 @@ void Generator::settle_jumps() {
     constexpr std::int64_t reach = 254;
     for (const Jump& each : std::exchange(jumps_, {})) {
         const bool is_near = std::abs(addresses_.at(each.label) - each.address) <= reach;
-        for (std::size_t line = 0; line <= each.long_lines; ++line) {
-            if ((line != 0) == is_near) {
-                out.text_of(each.line + line).clear();
-            }
-        }
+        out.choose(is_near, each.line, each.line + 1 + each.long_lines);
     }
     addresses_.clear();
 }

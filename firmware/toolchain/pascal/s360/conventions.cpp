@@ -68,7 +68,7 @@ void Generator::describe_frame() {
     if (procedure.level != 0) {
         out.slot("(caller's frame)", display_bytes_, 4);
         out.slot("(return address)", display_bytes_ + 4, 4);
-        out.slot("(saved r12)", display_bytes_ + 8, 4);
+        out.slot("(r12)", display_bytes_ + 8, 4);
     }
 }
 

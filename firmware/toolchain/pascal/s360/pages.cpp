@@ -62,11 +62,7 @@ void Pages::end() {
     std::set<Label> far;
     for (const Jump& each : jumps_) {
         const bool is_near = pages_.at(each.label) == each.page;
-        for (std::size_t line = each.first; line < each.end; ++line) {
-            if ((line != each.first) == is_near) {
-                out_.text_of(line).clear();
-            }
-        }
+        out_.choose(is_near, each.first, each.end);
         if (!is_near) {
             far.insert(each.label);
         }

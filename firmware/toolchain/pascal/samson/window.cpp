@@ -80,7 +80,7 @@ void Generator::declare_frame() {
     for (const Variable* cell : frame.cells) {
         const std::int64_t bytes = is_allocated(*cell) ? 4 : cell->bytes;
         out_.instruction(".local", fmt::format("{}, {}", Assembly::name_of(*cell), bytes));
-        out_.slot(cell->name.empty() ? "(temporary)" : cell->name, cell->offset, bytes);
+        out_.slot(*cell, bytes);
     }
 }
 

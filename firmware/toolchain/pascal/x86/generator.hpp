@@ -2,6 +2,7 @@
 
 #include "callsim/toolchain/pascal/register_generator.hpp"
 #include "callsim/toolchain/pascal/x86/back_end.hpp"
+#include "callsim/toolchain/pascal/x86/jumps.hpp"
 
 #include <array>
 #include <span>
@@ -73,7 +74,8 @@ private:
     void branch(Relation relation, const Operand& left, const Operand& right, Label label) override;
     void fail_unless(Relation relation, Register reg, std::int64_t bound, Failure failure) override;
     void fail(Failure failure) override;
-    void jump(Label label) override;
+    void jump(Label label) override { jumps_.jump("jmp", label); }
+    void define(Label label) override { jumps_.define(label); }
     void primitive(Primitive primitive) override;
     [[nodiscard]] bool accepts(const Operand& memory, const Operand& other) const override;
     void emit(std::string_view mnemonic, std::string_view first = {}, std::string_view second = {},
@@ -115,6 +117,7 @@ private:
     std::unordered_map<const Procedure*, Frame> frames_;
     std::unordered_map<const Variable*, std::string_view> homes_; ///< of those in registers
     std::vector<Stub> stubs_;
+    Jumps jumps_{out, word_};
 };
 
 } // namespace callsim::pascal::x86

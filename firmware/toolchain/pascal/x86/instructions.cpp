@@ -21,6 +21,7 @@ std::string_view remark_for(const Operand& operand) {
 
 void Generator::emit(std::string_view mnemonic, std::string_view first, std::string_view second,
                      std::string_view remark) {
+    jumps_.count(mnemonic, first, second);
     out.instruction(mnemonic,
                     second.empty() ? std::string{first} : fmt::format("{}, {}", first, second),
                     remark);
@@ -192,11 +193,7 @@ void Generator::compare(const Operand& left, const Operand& right) {
 
 void Generator::branch(Relation relation, const Operand& left, const Operand& right, Label label) {
     compare(left, right);
-    emit(jump_for(relation), Assembly::name_of(label));
-}
-
-void Generator::jump(Label label) {
-    emit("jmp", Assembly::name_of(label));
+    jumps_.jump(jump_for(relation), label);
 }
 
 void Generator::fail_unless(Relation relation, Register reg, std::int64_t bound, Failure failure) {
@@ -209,7 +206,7 @@ void Generator::fail_if(std::string_view jump, Failure failure) {
     if (stubs_.empty() || stubs_.back().failure != failure || stubs_.back().at.line != at.line) {
         stubs_.push_back({program.labels++, failure, at});
     }
-    emit(jump, Assembly::name_of(stubs_.back().label));
+    jumps_.jump(jump, stubs_.back().label);
 }
 
 void Generator::write_stubs() {

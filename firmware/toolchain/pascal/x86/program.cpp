@@ -44,7 +44,10 @@ void Generator::generate_program() {
         lay_out(*procedure);
     }
     for (const Procedure* procedure : program.procedures) {
-        generate_procedure(*procedure, [this] { write_stubs(); });
+        generate_procedure(*procedure, [this] {
+            write_stubs();
+            jumps_.settle();
+        });
     }
     out.include(fmt::format("x86/system{}.asm", 8 * word_));
     if (program.uses_coroutines) {

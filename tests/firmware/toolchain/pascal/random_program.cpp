@@ -86,7 +86,7 @@ private:
 
     std::string expression(int depth) {
         if (depth <= 0 || one_in(5)) {
-            return one_in(5) ? std::to_string(below(1000)) : variable(0, depth);
+            return variable(0, depth); // Free Pascal fails to link some constant conditions
         }
         if (const std::string text = one_in(4) ? call(true, depth) : ""; !text.empty()) {
             return text;
@@ -152,7 +152,7 @@ private:
                            "case (E) mod 3 of 0: S; 1, 2: S end"},
                           depth);
         }
-        return fill("V := E", 3);
+        return fill(one_in(8) ? "V := N" : "V := E", 3);
     }
 
     std::string routine() {
