@@ -56,3 +56,6 @@ row '  stalled for those words' cpu.stacks.int.stall_cycles "${stacks[@]}"
 echo
 echo 'In the last run the RTL ran beside the model, and every output agreed on every cycle.'
 echo "Its first cycles are in $folder/circular.fst. To see them: gtkwave $folder/circular.gtkw"
+
+printf '\nOne Pascal program, fib.pas, on every machine and under every convention\n\n'
+"$callsim" compare "$programs/pascal/fib.pas" --report "$folder/comparison.html" </dev/null

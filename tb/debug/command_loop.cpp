@@ -213,7 +213,7 @@ std::string CommandLoop::registers(const Words& /*words*/) {
     const auto names = cpu.register_names();
     std::string text;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        text += fmt::format("{:>7} {}{}", names[index], radix(cpu.read_register(index)),
+        text += fmt::format("{:>8} {}{}", names[index], radix(cpu.read_register(index)),
                             index % 4 == 3 || index + 1 == names.size() ? "\n" : "");
     }
     return text;

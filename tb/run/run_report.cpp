@@ -109,7 +109,8 @@ void RunReport::note_control(const ControlEvent& event) {
                (!library_.contains(address) && simulation_.program().image.source_of(address));
     };
     const std::size_t last_depth = steps_.empty() ? 0 : steps_.back().view.frames.front().depth;
-    if (event.kind == ControlEvent::Kind::context_switch ||
+    const bool is_boot = steps_.empty() && running == simulation_.program().entry();
+    if ((event.kind == ControlEvent::Kind::context_switch && !is_boot) ||
         (is_own(running) && is_own(left) && (calls.depth() != last_depth || left != running))) {
         steps_.push_back({event.cycle, event.kind, reader_.read(event.target, frames_a_step)});
     }

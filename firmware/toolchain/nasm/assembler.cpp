@@ -127,10 +127,9 @@ Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_
     }
     Image image = decode(read_file(folder / "program"));
     for (std::string& file : image.files) {
-        file =
-            std::filesystem::path{
-                file.substr(file.starts_with(object.folder) ? object.folder.size() : 0)}
-                .lexically_normal();
+        if (file.starts_with(object.folder)) {
+            file.erase(0, file.find_first_not_of('/', object.folder.size()));
+        }
     }
     return {std::move(image), std::move(object.listing), std::move(object.warnings)};
 }

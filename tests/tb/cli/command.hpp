@@ -4,6 +4,7 @@
 #include "callsim/toolchain/support/files.hpp"
 
 #include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
 
 namespace callsim::testing {
 
@@ -28,6 +29,10 @@ inline void check_refused(const Words& arguments, const std::string& cause) {
     CHECK(outcome.out.empty());
     CHECK_THAT(outcome.err, Catch::Contains(cause));
     CHECK(std::ranges::count(outcome.err, '\n') == 1);
+}
+
+inline nlohmann::json json_in(const std::filesystem::path& file) {
+    return nlohmann::json::parse(read_file(file));
 }
 
 inline std::string example(const std::string& name) {

@@ -12,10 +12,6 @@ namespace {
 
 const std::string prints = "MOVB #'!,@#177566\nHALT\n";
 
-nlohmann::json json_in(const std::filesystem::path& path) {
-    return nlohmann::json::parse(read_file(path));
-}
-
 std::ptrdiff_t files_in(const ScratchFolder& folder) {
     return std::distance(std::filesystem::directory_iterator{folder.path()}, {});
 }

@@ -1,0 +1,101 @@
+#include "command.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace callsim::testing {
+namespace {
+
+std::string study_of(const std::string& program, const std::string& rest) {
+    return "programs = ['" + program + "']\n" + rest;
+}
+
+nlohmann::json points_in(const std::filesystem::path& folder) {
+    return json_in(folder / "results.json")["points"];
+}
+
+TEST_CASE("a study that is killed halfway resumes, and gives the CSV of an undisturbed one") {
+    const ScratchFolder folder;
+    folder.write("s.toml",
+                 study_of(example("pdp11/recursion.mac"), "settings.memory.wait_states = '0..9'\n"
+                                                          "settings.dma.period = '100..199'\n"));
+    const Outcome outcome = run_script(folder, R"sh(
+        "$0" sweep s.toml -o whole --jobs 3 2>/dev/null
+        mkdir -p cut/points
+        setsid "$0" sweep s.toml -o cut --jobs 1 &
+        until [ "$(ls cut/points | wc -l)" -ge 500 ]; do sleep 0.01; done
+        kill -KILL -- -$!
+        wait
+        [ ! -e cut/results.csv ] && "$0" sweep s.toml -o cut --jobs 2 && cmp whole/results.csv cut/results.csv)sh");
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err,
+               Catch::Matches(R"([^]*1000 points: 0 failed, [5-9]\d\d were there already[^]*)"));
+    const auto points = points_in(folder / "cut");
+    REQUIRE(points.size() == 1000);
+    CHECK_THAT(run_callsim({"run", example("pdp11/recursion.mac"), "--set", "memory.wait_states=4",
+                            "--set", "dma.period=107"})
+                   .err,
+               Catch::Contains("\n" + points[407]["cycles"].dump() + " cycles"));
+}
+
+TEST_CASE("a changed study reruns only what changed, and a failing point stops no other") {
+    const ScratchFolder folder;
+    const auto sweep = [&](const std::string& divisors) {
+        const auto study = folder.write(
+            "s.toml", study_of("a.pas", "machines = 'samson'\nparameters.n = " + divisors));
+        return run_callsim({"sweep", study, "-o", folder / "out"});
+    };
+    folder.write("a.pas", "var i: integer; begin i := ${n}; write(100 div i) end.");
+    CHECK(sweep("[1, 2]").status == 0);
+    const Outcome second = sweep("[0, 1, '+', 2, 3]");
+    CHECK(second.status == 1);
+    CHECK_THAT(second.err, Catch::Contains("5 points: 2 failed, 2 were there already"));
+    const auto points = points_in(folder / "out");
+    CHECK_THAT(points[0]["error"], Catch::Contains("division by zero"));
+    CHECK_THAT(points[2]["error"], Catch::Contains("a.pas:1:"));
+    CHECK(points[4]["status"] == "ok");
+    folder.write("a.pas", "var i: integer; begin i := ${n}; write(200 div i) end.");
+    CHECK_THAT(sweep("[1, 2]").err, Catch::Contains("0 were there already"));
+}
+
+TEST_CASE("a study with a mistake is refused before anything runs") {
+    const auto [rest, cause] = GENERATE(table<std::string, std::string>({
+        {"settings.memory.wait_state = [1]", "s.toml:2:"},
+        {"settings.memory.wait_states = [1, 'many']", "many"},
+        {"settings.memory.wait_states = '0..99'\nsettings.dma.period = '100..999'",
+         "more than 50000 points"},
+        {"parameters.n = '1..9999999999'", "more than 50000 points"},
+        {"machine = 'pdp11'", "did you mean \"machines\""},
+        {"labels.cycles = 1", "a column of the results"},
+    }));
+    const ScratchFolder folder;
+    check_refused({"sweep", folder.write("s.toml", study_of(example("pdp11/jsr.mac"), rest)), "-o",
+                   folder / "out"},
+                  cause);
+    CHECK(!std::filesystem::exists(folder / "out"));
+}
+
+TEST_CASE("a name stays text in the CSV file") {
+    const ScratchFolder folder;
+    for (const char* name : {"=1+1.mac", "a; b.mac", "\"q\".mac"}) {
+        folder.write(name, "HALT\n");
+    }
+    const auto study = folder.write("s.toml", R"(programs = ['=1+1.mac', 'a; b.mac', '"q".mac'])");
+    REQUIRE(run_callsim({"sweep", study, "-o", folder / "out"}).status == 0);
+    CHECK_THAT(read_file(folder / "out/results.csv"), Catch::Contains("\n'=1+1.mac,") &&
+                                                          Catch::Contains("\n\"a; b.mac\",") &&
+                                                          Catch::Contains("\n\"\"\"q\"\".mac\","));
+}
+
+TEST_CASE("each study that ships runs, and its chart names columns that it has") {
+    for (const auto& file : std::filesystem::directory_iterator{source_file("firmware/studies")}) {
+        if (const ScratchFolder folder; file.path().extension() == ".toml") {
+            const Outcome outcome = run_callsim({"sweep", file.path(), "-o", folder.path()});
+            INFO(file.path().string() << "\n" << outcome.err);
+            CHECK(outcome.status == 0);
+            CHECK_THAT(outcome.err, !Catch::Contains("warning"));
+        }
+    }
+}
+
+} // namespace
+} // namespace callsim::testing
