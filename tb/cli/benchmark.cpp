@@ -1,7 +1,9 @@
 #include "callsim/cli/commands.hpp"
+#include "callsim/cli/peers.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -51,12 +53,34 @@ Speed time_empty_clock(double seconds) {
     return {static_cast<double>(model.edges) / seconds_since(began)};
 }
 
-Speed time_program(const Program& program, double seconds) {
+/// An output of a run, and the name of its file.
+struct Output {
+    std::string_view option;
+    std::filesystem::path RecordingRequest::*member;
+    const char* name;
+};
+
+constexpr std::array timed_outputs = {Output{"--stats", &RecordingRequest::statistics, "s.json"},
+                                      Output{"--report", &RecordingRequest::report, "r.html"},
+                                      Output{"--trace", &RecordingRequest::trace, "t.txt"},
+                                      Output{"--bus-trace", &RecordingRequest::bus_trace, "b.csv"},
+                                      Output{"--wave FST", &RecordingRequest::wave, "w.fst"}};
+
+Speed time_program(const Program& program, const Output* output, double seconds) {
     ScriptedTerminal terminal;
     Simulation simulation{program, terminal};
+    const ScratchFolder folder;
+    RecordingRequest request;
+    if (output != nullptr) {
+        request.*output->member = folder / output->name;
+    }
+    Recordings recordings{simulation, request};
     const std::clock_t began = std::clock();
-    const Stop stop = simulation.run(
-        never, [&](Cycles now) { return now == 0 || seconds_since(began) < seconds; });
+    const Stop stop = simulation.run(never, [&](Cycles now) {
+        recordings.keep_up(now);
+        return now == 0 || seconds_since(began) < seconds;
+    });
+    recordings.finish(stop);
     if (stop.reason != Stop::Reason::interrupt) {
         throw std::logic_error{"the benchmark ended by itself: " + describe_stop(simulation, stop)};
     }
@@ -71,37 +95,71 @@ struct Contender {
     Speed best{};
 };
 
-std::vector<Contender> contenders() {
-    std::vector<Contender> all = {{"empty sc_clock", time_empty_clock}};
-    for (const Machine& machine : machines()) {
-        std::vector<std::string_view> variants = machine.benchmark_variants;
-        variants.insert(variants.end(), {"sim.dmi=false", "cache.size=4096 memory.model=dram"});
-        for (const std::string_view variant : variants) {
-            ProgramRequest request{machine.benchmark, std::string{machine.name}};
-            std::istringstream words{std::string{variant}};
-            request.assignments.assign(std::istream_iterator<std::string>{words}, {});
-            all.push_back({fmt::format("{} {}", machine.name, variant),
-                           [program = prepare_program(request, read_example)](double seconds) {
-                               return time_program(program, seconds);
-                           }});
-        }
+void add_contenders(std::vector<Contender>& all, const Machine& machine) {
+    const auto program_with = [&machine](std::string_view settings) {
+        ProgramRequest request{machine.benchmark, std::string{machine.name}};
+        std::istringstream words{std::string{settings}};
+        request.assignments.assign(std::istream_iterator<std::string>{words}, {});
+        return prepare_program(request, read_example);
+    };
+    const auto add = [&](std::string_view variant, const Program& program, const Output* output) {
+        all.push_back(
+            {fmt::format("{} {}", machine.name, variant),
+             [program, output](double seconds) { return time_program(program, output, seconds); }});
+    };
+    std::vector<std::string_view> variants = machine.benchmark_variants;
+    variants.insert(variants.end(), {"sim.dmi=false", "cache.size=4096 memory.model=dram"});
+    for (const std::string_view variant : variants) {
+        add(variant, program_with(variant), nullptr);
     }
+    const Program plain = program_with("");
+    for (const Output& output : timed_outputs) {
+        add(output.option, plain, &output);
+    }
+    if (machine.name == "pdp11") {
+        all.push_back({"SIMH, on pdp11's program", [plain](double seconds) {
+                           return Speed{0, simh_speed(plain, seconds)};
+                       }});
+    } else if (machine.name == "s360") {
+        all.push_back({"Hercules, on s360's program",
+                       [plain, once = std::optional<double>{}](double) mutable {
+                           return Speed{0, *(once = once ? once : hercules_speed(plain))};
+                       }});
+    }
+}
+
+std::vector<Contender> contenders(const std::string& filter) {
+    std::vector<Contender> all;
+    for (const Machine& machine : machines()) {
+        add_contenders(all, machine);
+    }
+    std::erase_if(
+        all, [&](const Contender& each) { return each.name.find(filter) == std::string::npos; });
+    all.insert(all.begin(), {"empty sc_clock", time_empty_clock});
     return all;
 }
 
 } // namespace
 
 int benchmark(const BenchmarkOptions& options) {
-    std::vector<Contender> all = contenders();
+    std::vector<Contender> all = contenders(options.filter);
     for (int round = 0; round < rounds; ++round) {
         for (Contender& contender : all) {
             const Speed speed = contender.measure(options.seconds / rounds);
-            contender.best = speed.cycles > contender.best.cycles ? speed : contender.best;
+            contender.best = speed.cycles + speed.instructions >
+                                     contender.best.cycles + contender.best.instructions
+                                 ? speed
+                                 : contender.best;
         }
     }
     fmt::print("{:<42} {:>12} {:>18} {:>15}\n", "", "M cycles/s", "M instructions/s",
                "x empty clock");
     for (const Contender& contender : all) {
+        if (const double peer = contender.best.instructions; contender.best.cycles == 0) {
+            fmt::print("{:<42} {:>31}\n", contender.name,
+                       peer == 0 ? "not installed" : fmt::format("{:.2f}", peer / 1e6));
+            continue;
+        }
         fmt::print("{:<42} {:>12.1f} {:>18.2f} {:>15.2f}\n", contender.name,
                    contender.best.cycles / 1e6, contender.best.instructions / 1e6,
                    contender.best.cycles / all.front().best.cycles);

@@ -249,6 +249,7 @@ private:
             "benchmark", "Measure speed beside an empty sc_clock", benchmark);
         app.add_option("--seconds", options.seconds, "For each line")
             ->check(CLI::Range(0.001, 3600.0));
+        app.add_option("--filter", options.filter, "Only lines with this in their name");
     }
 
     void add_listings() {

@@ -87,7 +87,8 @@ int verify_regstack(const VerifyOptions& options);
 inline constexpr Cycles replayed_cycles = 200;
 
 struct BenchmarkOptions {
-    double seconds = 1; ///< for each line
+    double seconds = 0.5; ///< for each line
+    std::string filter;
 };
 int benchmark(const BenchmarkOptions& options);
 

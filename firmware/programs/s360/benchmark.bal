@@ -7,6 +7,9 @@ AGAIN    LA    13,STACK
          LA    2,15
          BAL   14,FIB
          EXPECT 1,610
+         L     1,ROUNDS
+         LA    1,1(,1)
+         ST    1,ROUNDS
          B     AGAIN
 * r1 = fib(r2). r13 points at the free end of a stack.
 FIB      LR    1,2
@@ -26,5 +29,6 @@ FIB      LR    1,2
          L     14,8(,13)
          BR    14
          LTORG
+ROUNDS   DC    F'0'
 STACK    DS    48F
          END   MAIN

@@ -34,7 +34,7 @@ Machine machine() {
         .default_entry = 0x100,
         .source_extensions = {".sam", ".pas"},
         .benchmark = "programs/samson/benchmark.sam",
-        .benchmark_variants = {"", "regstack.impl=both"},
+        .benchmark_variants = {"", "regstack.impl=rtl", "regstack.impl=both"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.fetch.pc",
                        "cpu.frames.fp", "cpu.alu.result", "cpu.bus.kind", "cpu.bus.address",
                        "cpu.bus.data", "cpu.stacks.int.command", "cpu.stacks.int.stall",

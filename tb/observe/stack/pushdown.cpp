@@ -169,7 +169,9 @@ void PushdownFrames::fill(StackView& view) const {
             map.label(address, cell.bytes, cell.role, cell.name);
             address += cell.bytes;
         }
-        map.label_variables(guest_.variables_at(frame.pc), start - body.frame_pointer.value_or(0));
+        // On entry the frame pointer is not set yet; it will be just under the return address.
+        map.label_variables(guest_.variables_at(frame.pc),
+                            start - body.frame_pointer.value_or(word_bytes_));
         frame.slots = map.slots(guest_);
 
         low = std::max(low, address);

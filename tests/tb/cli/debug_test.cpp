@@ -32,7 +32,7 @@ TEST_CASE("the debugger steps and stops on every machine, and changes no cycle")
     };
     const Outcome outcome =
         run("debug", "step 2\r\nCYCLE\ncycle 7 # a remark\n\nbreak add\nc\nc\nstack\n"
-                     "delete\nbreak :4\nc\nregisters\nfinish\ncall\nnext\nc");
+                     "delete\nbreak :4\nc\nregisters\nfinish\ncall\nnext\ndelete\nc");
     INFO(outcome.out << outcome.err);
     CHECK(outcome.status == 0);
     const std::vector<std::uint64_t> cycles = cycles_in(outcome.out);

@@ -24,6 +24,7 @@ TEST_CASE("the stack view names each slot of hand-written frames") {
             {"pdp11/mark-jmp.mac", "pdp11", "SUM",
              "#SUM: return address r5, MARK word MARK 3, argument, argument, argument, saved "
              "register r5,#START:"},
+            {"pascal/fib.pas", "pdp11", "fib", "#fib: return address, argument n,#fibonacci:"},
             {"i8086/far-call.asm", "i8086", "90",
              "#subtract: saved register bp, return address, return address cs, argument, "
              "argument,#start:"},
