@@ -4,8 +4,9 @@ callsim_library(cli
   USES callsim::batch callsim::conform callsim::regress callsim::run
   PRIVATE_USES callsim::debug callsim::report callsim::study callsim::spill callsim::verify CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
-# Optimising the option parser takes longer than any other file, and gains nothing.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The option parser is slow to optimise. At -O0 the linker would give its unoptimised copies of the
+# standard templates to every other file.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(callsim main.cpp)
 target_link_libraries(callsim PRIVATE callsim::cli)

@@ -63,7 +63,8 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t times_a_block = 1 << 17;
+    /// Packing a block walks it at random, so one that fits the cache is much quicker.
+    static constexpr std::uint64_t times_a_block = 1 << 12;
 
     OutputFile& file_;
     std::unique_ptr<void, decltype(&fstWriterClose)> writer_{nullptr, &fstWriterClose};
