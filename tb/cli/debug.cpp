@@ -5,6 +5,7 @@
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -39,16 +40,18 @@ void read_commands(debug::Session& session, DebuggedConsole& console) {
     const bool is_typed = isatty(STDIN_FILENO) != 0;
     debug::CommandLoop loop{session};
     console.say(loop.position());
-    std::string line;
+    std::string text;
+    std::string_view unread; // lone carriage returns may part the text into several lines
     for (unsigned number = 1; !loop.has_quit() && (is_typed || !was_interrupted()); ++number) {
         console.say(is_typed ? "(callsim) " : "");
-        if (!std::getline(std::cin, line)) {
-            return;
-        }
         try {
-            console.say(loop.execute(line.starts_with("\xEF\xBB\xBF")
-                                         ? line.substr(3)
-                                         : line.substr(0, line.find('\x1A'))));
+            if (unread.empty()) {
+                if (!std::getline(std::cin, text)) {
+                    return;
+                }
+                unread = plain_text(text, {});
+            }
+            console.say(loop.execute(take_line(unread)));
         } catch (const InputError& error) {
             const std::string whole = error.what();
             const std::size_t severity = whole.find("error: ");

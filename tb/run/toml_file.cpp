@@ -2,6 +2,7 @@
 
 #include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +29,7 @@ void refuse_deep_keys(const std::string& text, const std::filesystem::path& path
 } // namespace
 
 toml::table read_toml(const std::filesystem::path& path, const FileReader& read) {
-    const std::string text = read(path);
+    const std::string text{plain_text(read(path), path)};
     refuse_deep_keys(text, path);
     try {
         return toml::parse(text, path.string());

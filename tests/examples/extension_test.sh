@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# extension_test.sh CMAKE BUILD: installs the build, and builds and runs the installed example on it.
+# extension_test.sh CMAKE BUILD [OPTION]...: installs the build, and builds and runs its example.
 set -euo pipefail
 cmake=$1
 folder=$(mktemp -d)
@@ -8,7 +8,7 @@ trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 mv installed moved
 cp -r moved/share/doc/callsim/examples/extension .
-"$cmake" -S extension -B build -DCMAKE_PREFIX_PATH="$folder/moved" --log-level=WARNING
+"$cmake" -S extension -B build -DCMAKE_PREFIX_PATH="$folder/moved" --log-level=WARNING "${@:3}"
 "$cmake" --build build
 moved/bin/callsim examples -o firmware
 

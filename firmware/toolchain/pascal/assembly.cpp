@@ -80,6 +80,10 @@ std::size_t Assembly::instruction(std::string_view mnemonic, std::string_view op
     return line(std::move(text));
 }
 
+std::int64_t Assembly::statements() const {
+    return std::ranges::count_if(rows_, [](const Row& row) { return row.text.starts_with(' '); });
+}
+
 std::size_t Assembly::label(std::string_view name) {
     return line(std::string{name}.append(syntax_.after_label));
 }

@@ -47,6 +47,8 @@ public:
     void include(std::string_view name);
 
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
+    /// The lines of code and data.
+    [[nodiscard]] std::int64_t statements() const;
     /// Of a jump's short form on one line and its long form from there to `end`, keeps one.
     void choose(bool is_short, std::size_t line, std::size_t end);
 

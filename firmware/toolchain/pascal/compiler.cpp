@@ -40,6 +40,9 @@ std::int64_t reserved_bytes(const Program& program, const Target& target) {
 
 Translation assemble(const Program& program, Assembly& assembly, const BackEnd& back_end) {
     const Target& target = back_end.target;
+    if (assembly.statements() > target.memory_bytes) {
+        refuse_size(program, target); // without waiting for the assembler to find that out
+    }
     Translation translation;
     try {
         translation = back_end.assemble(program.files[0].name + " (compiled)",

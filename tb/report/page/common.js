@@ -168,7 +168,8 @@ function drawBars(id, labels, datasets, {unit = "", captions, max} = {}) {
       layout: {padding: {right: 10 + 7 * Math.max(0, ...texts.map((text) => text.length))}},
       scales: {
         x: axis(unit, {stacked: true, max,
-          ticks: {maxRotation: 0, maxTicksLimit: 8, autoSkipPadding: 24}}),
+          ticks: {maxRotation: 0, maxTicksLimit: 8, autoSkipPadding: 24,
+            format: {notation: "compact", maximumFractionDigits: 2}}}),
         y: {stacked: true, grid: {display: false}, ticks: {autoSkip: false}},
       },
       plugins: {legend: {display: hasLegend, onClick: null}},

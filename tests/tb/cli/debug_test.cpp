@@ -31,7 +31,7 @@ TEST_CASE("the debugger steps and stops on every machine, and changes no cycle")
         return run_callsim({command, program[0], program[1], program[2]}, input);
     };
     const Outcome outcome =
-        run("debug", "step 2\r\nCYCLE\ncycle 7 # a remark\n\nbreak add\nc\nc\nstack\n"
+        run("debug", "step 2\r\nCYCLE\ncycle 7 # a remark\n\nbreak add\rc\rc\nstack\n"
                      "delete\nbreak :4\nc\nregisters\nfinish\ncall\nnext\ndelete\nc");
     INFO(outcome.out << outcome.err);
     CHECK(outcome.status == 0);

@@ -25,9 +25,10 @@ Program program_from(const std::string& name, const std::string& source,
                            });
 }
 
-Program firmware(const std::string& path, const Assignments& settings) {
-    return prepare_program({.path = path, .assignments = with_protocol_check(settings)},
-                           read_example);
+Program firmware(const std::string& path, const Assignments& settings, const std::string& machine) {
+    return prepare_program(
+        {.path = path, .machine = machine, .assignments = with_protocol_check(settings)},
+        read_example);
 }
 
 Run::Run(Program program, std::string input)

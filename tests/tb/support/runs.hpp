@@ -15,8 +15,9 @@ using Assignments = std::vector<std::string>;
 Program program_from(const std::string& name, const std::string& source,
                      const Assignments& settings = {});
 
-/// Builds a file under firmware/.
-Program firmware(const std::string& path, const Assignments& settings = {});
+/// Builds a file under firmware/. The machine is needed where the file does not tell.
+Program firmware(const std::string& path, const Assignments& settings = {},
+                 const std::string& machine = {});
 
 /// A program on its board, with its console and its bus trace kept.
 class Run {

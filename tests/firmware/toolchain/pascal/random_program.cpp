@@ -88,7 +88,7 @@ private:
         if (depth <= 0 || one_in(5)) {
             return variable(0, depth); // Free Pascal fails to link some constant conditions
         }
-        if (const std::string text = one_in(4) ? call(true, depth) : ""; !text.empty()) {
+        if (std::string text = one_in(4) ? call(true, depth) : ""; !text.empty()) {
             return text;
         }
         return any_of({"((E + E) div 2)", "((E - E - E) mod 1000)", "(E * N mod 997)",
@@ -132,7 +132,7 @@ private:
 
     std::string statement(int depth) {
         const int choice = below(12);
-        if (const std::string text = choice < 3 ? call(false, 2) : ""; !text.empty()) {
+        if (std::string text = choice < 3 ? call(false, 2) : ""; !text.empty()) {
             return text;
         }
         if (choice == 3 && floor() == 0) {

@@ -15,7 +15,7 @@ std::vector<std::string> all_programs() {
     std::vector<std::string> names;
     for (const auto& file :
          std::filesystem::directory_iterator{testing::source_file("firmware/programs/samson")}) {
-        names.push_back(file.path().stem());
+        names.push_back(file.path().filename());
     }
     return names;
 }
@@ -28,8 +28,8 @@ struct Record {
 
 Record record_of(const std::string& name, Assignments settings, const Assignments& more = {}) {
     settings.insert(settings.end(), more.begin(), more.end());
-    const bool is_long = name == "benchmark" || name == "deep";
-    Guest guest{testing::firmware("programs/samson/" + name + ".sam", settings),
+    const bool is_long = name == "benchmark.sam" || name == "deep.sam";
+    Guest guest{testing::firmware("programs/samson/" + name, settings, "samson"),
                 is_long ? 20'011U : 2'000'000U};
     CHECK_THAT(guest.ending(), Catch::StartsWith(is_long ? "reached" : "halted"));
     return {guest.output(), guest.bus_trace(), guest.results().dump(1)};

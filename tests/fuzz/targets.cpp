@@ -1,0 +1,234 @@
+#include "callsim/fuzz/targets.hpp"
+
+#include "callsim/boards/pascal.hpp"
+#include "callsim/conform/i8086.hpp"
+#include "callsim/conform/pdp11.hpp"
+#include "callsim/debug/gdb_stub.hpp"
+#include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/regress/manifest.hpp"
+#include "callsim/run/examples.hpp"
+#include "callsim/run/statistics.hpp"
+#include "callsim/spill/trace.hpp"
+#include "callsim/study/study.hpp"
+#include "callsim/toolchain/image/formats.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
+#include "callsim/toolchain/support/text.hpp"
+
+namespace callsim::fuzz {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr Cycles brief_run = 2000;
+
+/// The input becomes a file among the examples, so that its paths lead somewhere.
+std::filesystem::path as_file(const std::string& name, const std::string& bytes) {
+    static const ScratchFolder folder;
+    if (!exists(folder / "programs")) {
+        write_examples(folder.path());
+    }
+    return folder.write(name, bytes);
+}
+
+Texts examples_named(std::string_view start, std::string_view end) {
+    Texts texts;
+    for (const auto& [name, text] : examples()) {
+        if (name.starts_with(start) && name.ends_with(end) &&
+            name.find("/timed/") == std::string_view::npos) {
+            texts.emplace_back(text);
+        }
+    }
+    return texts;
+}
+
+Program example(const std::string& name, std::string_view machine) {
+    return prepare_program({.path = name, .machine = std::string{machine}}, read_example);
+}
+
+void run_briefly(const Program& program) {
+    ScriptedTerminal terminal{"12 345\n"};
+    Simulation simulation{program, terminal};
+    const stack::StackReader reader{*program.machine, simulation.board(), program.image,
+                                    simulation.calls()};
+    const Stop stop = simulation.run(brief_run);
+    describe_stop(simulation, stop);
+    json_text(statistics_of(simulation, stop));
+    to_text(reader.read(simulation.processor().current_instruction(), 6), program.machine->radix);
+}
+
+/// The source may include the examples, and no other file.
+Program build(const ProgramRequest& request, const std::string& source) {
+    return prepare_program(request, [&](const std::filesystem::path& path) {
+        return path == request.path ? source : read_example(path);
+    });
+}
+
+Target assembler(const std::string& machine, const std::string& extension) {
+    const std::string folder = "programs/" + machine + "/";
+    return {[=](const std::string& source) {
+                run_briefly(build({folder + "input" + extension, machine}, source));
+            },
+            [=] { return examples_named(folder, extension); }};
+}
+
+/// The source's length picks the convention.
+Target compiler(const Machine& machine) {
+    return {[&machine](const std::string& source) {
+                const Texts conventions = conventions_of(machine);
+                const std::string& convention = conventions[source.size() % conventions.size()];
+                run_briefly(build({.path = "input.pas",
+                                   .machine = std::string{machine.name},
+                                   .assignments = {"compiler.convention=" + convention}},
+                                  source));
+            },
+            [] { return examples_named("programs/pascal/", ".pas"); }};
+}
+
+Target loader(const std::string& extension) {
+    const std::string name = "input." + extension;
+    const std::string machine = extension == "com" ? "i8086" : "pdp11";
+    return {[=](const std::string& bytes) {
+                run_briefly(prepare_program({as_file(name, bytes), machine}));
+            },
+            [=] {
+                const Image image = example("programs/pascal/fib.pas", machine).image;
+                return Texts{encode_image(image, extension == "bin" ? "input.lda" : name)};
+            }};
+}
+
+/// The bytes take the place of a program's own, from its entry on.
+Target processor(const Machine& machine) {
+    const auto entry_of = [](Program& program) {
+        Image::Segment& code =
+            *std::ranges::find_if(program.image.segments, [&](const Image::Segment& segment) {
+                return program.entry() - segment.address < segment.bytes.size();
+            });
+        return std::span{code.bytes}.subspan(program.entry() - code.address);
+    };
+    const auto original = [&machine]() -> const Program& {
+        static std::map<std::string_view, Program> built;
+        if (!built.contains(machine.name)) {
+            built[machine.name] = example("programs/pascal/evaluator.pas", machine.name);
+        }
+        return built[machine.name];
+    };
+    return {[=](const std::string& bytes) {
+                Program program = original();
+                const auto code = entry_of(program);
+                std::copy_n(bytes.begin(), std::min(bytes.size(), code.size()), code.begin());
+                run_briefly(program);
+            },
+            [=] {
+                Program program = original();
+                const auto code = entry_of(program);
+                return Texts{"", {code.begin(), code.end()}};
+            }};
+}
+
+void configure_board(const std::string& text) {
+    const std::filesystem::path board = as_file("input.toml", text);
+    const Program configured = configure_program({.path = "input.pas", .board = board});
+    const Machine& machine = *configured.machine;
+    static std::map<std::string_view, Program> built;
+    if (!built.contains(machine.name)) {
+        built[machine.name] = example("programs/pascal/fib.pas", machine.name);
+    }
+    Program program = built[machine.name];
+    program.settings = configured.settings;
+    run_briefly(program);
+}
+
+Texts boards() {
+    Texts texts = examples_named("boards/", ".toml");
+    for (std::string& text : texts) {
+        text.insert(0, text.find("machine =") == std::string::npos ? "machine = 'samson'\n" : "");
+    }
+    return texts;
+}
+
+/// Each line is a command, or a packet.
+template <typename Reader>
+Target debugger(std::string (Reader::*take)(std::string_view), const std::string& seed) {
+    return {[take](const std::string& script) {
+                static const Program program = [] {
+                    Program built = example("programs/pascal/fib.pas", "x86-32");
+                    built.settings.set("sim.run_ahead", "false");
+                    return built;
+                }();
+                ScriptedTerminal terminal{""};
+                Simulation simulation{program, terminal};
+                debug::Session session{simulation, brief_run, [] { return false; }};
+                Reader reader{session};
+                for (std::string_view rest = script; !rest.empty();) {
+                    (reader.*take)(take_line(rest));
+                }
+            },
+            [seed] { return Texts{seed}; }};
+}
+
+Target reference_reader(Conformance (*conform)(const std::filesystem::path&),
+                        const std::string& seed) {
+    return {[conform](const std::string& text) { conform(as_file("input.json", text)); },
+            [seed] { return Texts{seed}; }};
+}
+
+std::map<std::string, Target> all_targets() {
+    std::map<std::string, Target> all = {
+        {"source.mac", assembler("pdp11", ".mac")},
+        {"source.sam", assembler("samson", ".sam")},
+        {"source.bal", assembler("s360", ".bal")},
+        {"source.asm", assembler("i8086", ".asm")},
+        {"board", {configure_board, boards}},
+        {"trace",
+         {[](const std::string& text) { check_fit(spill::parse_trace("input", text), 16); },
+          [] { return Texts{"call A 7 # first\ncall B 8\nret\nRET\n"}; }}},
+        {"study",
+         {[](const std::string& text) { study::read_study(as_file("studies/input.toml", text)); },
+          [] { return examples_named("studies/", ".toml"); }}},
+        {"manifest",
+         {[](const std::string& text) {
+              for (const auto& entry : regress::read_manifest(as_file("input.toml", text))) {
+                  regress::with_figures(text, entry.figures);
+              }
+          },
+          [] {
+              return Texts{"[[test]]\nprogram = 'a.mac'\ntags = ['a']\ncycles = 5\noutput = 'b'\n"
+                           "settings.cache.size = 64\ncounters.cpu.reads = 0x10\n"};
+          }}},
+        {"debugger", debugger(&debug::CommandLoop::execute,
+                              "break fib\nc\nwatch $esp 2\nstep 3\nnext\ncycle 2\ncall\nstack 2\n"
+                              "memory :6 4\nregisters\ndelete fib\nfinish\nhelp\n")},
+        {"gdb", debugger(&debug::GdbStub::answer,
+                         "qSupported\n?\ng\ns\nm8049000,10\nM8049000,1:90\nP0=01000000\n"
+                         "Z0,80491ce,1\nZ2,fffff98,4\nc\nz0,80491ce,1\nqRcmd,737461636b\n"
+                         "qXfer:features:read:target.xml:0,100\n")},
+        {"reference.pdp11",
+         reference_reader(pdp11::conform,
+                          R"([{"seed": 1, "wait_states": 0, "start": 512, "memory": [[512, 160]],
+                               "bus": [["F", 512, 160, 0, 4]]}])")},
+        {"reference.i8086", reference_reader(i8086::conform, R"([{
+            "name": "nop", "bytes": [144], "test_num": 0,
+            "initial": {"regs": {"ax": 0, "cs": 0, "ip": 256, "flags": 61442},
+                        "ram": [[256, 144]], "queue": [144, 144, 144, 144, 144, 144]},
+            "final": {"regs": {"ip": 257}, "ram": [], "queue": [144]},
+            "cycles": [[0, 0, "--", "---", "---", 0, 0, "PASV", "Ti", "F", 144]]}])")},
+    };
+    for (const std::string extension : {"elf", "lda", "bin", "bk", "com", "hex", "mem"}) {
+        all["image." + extension] = loader(extension);
+    }
+    for (const Machine& machine : machines()) {
+        all["pascal." + std::string{machine.name}] = compiler(machine);
+        all["code." + std::string{machine.name}] = processor(machine);
+    }
+    return all;
+}
+
+} // namespace
+
+const std::map<std::string, Target>& targets() {
+    static const std::map<std::string, Target> all = all_targets();
+    return all;
+}
+
+} // namespace callsim::fuzz
