@@ -117,12 +117,11 @@ TEST_CASE("all firmware prints the same on every preset that fits its machine") 
                 continue;
             }
             INFO(preset);
-            Program on_preset = program;
-            on_preset.settings = configuration.settings_for(*program.machine);
             if (preset == program.machine->name) {
-                CHECK(to_json(on_preset.settings) == to_json(program.settings));
-            } else {
-                check_prints_the_same(on_preset, entry, plain, {});
+                CHECK(to_json(configuration.settings_for(*program.machine)) ==
+                      to_json(program.settings));
+            } else { // compiled code depends on the size of memory
+                check_prints_the_same(prepare_program(request), entry, plain, {});
             }
         }
     }
