@@ -24,6 +24,9 @@ target_include_directories(callsim_verilator SYSTEM PUBLIC ${VERILATOR_ROOT}/inc
 target_compile_definitions(callsim_verilator PUBLIC VM_SC=1 VM_COVERAGE=1)
 target_compile_options(callsim_verilator PRIVATE -w -O1)
 target_link_libraries(callsim_verilator PUBLIC callsim::systemc)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_link_libraries(callsim_verilator PRIVATE atomic)
+endif()
 
 callsim_library(cosim
   SOURCES comparison.cpp data_check.cpp lockstep.cpp plan.cpp rtl_module.cpp rtl_unit.cpp

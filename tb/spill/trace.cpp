@@ -3,6 +3,7 @@
 #include "callsim/regstack/ports.hpp"
 #include "callsim/sim/settings.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
 
@@ -17,26 +18,14 @@ using Fields = std::vector<std::string_view>;
     throw InputError{fmt::format("{}:{}: error: {}", trace.name, line, problem)};
 }
 
-std::string excerpt(std::string_view field) {
-    constexpr std::size_t longest = 40;
-    return fmt::format("{:?}", field.substr(0, longest));
-}
-
 bool is_keyword(std::string_view field, std::string_view keyword) {
     return std::ranges::equal(field, keyword, {},
                               [](unsigned char letter) { return std::tolower(letter); });
 }
 
-std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-    return line;
-}
-
 /// A comment begins where a field would, so a name may hold '#' or ';'.
 void split(std::string_view line, Fields& fields) {
-    constexpr std::string_view blanks = " \t";
+    constexpr std::string_view blanks = " \t\f\v";
     fields.clear();
     for (std::size_t start = line.find_first_not_of(blanks);
          start != std::string_view::npos && line[start] != '#' && line[start] != ';';) {
@@ -49,13 +38,12 @@ void split(std::string_view line, Fields& fields) {
 std::uint32_t words_of(const Trace& trace, std::uint32_t line, const Fields& fields) {
     if (is_keyword(fields[0], "ret")) {
         if (fields.size() > 1) {
-            reject(trace, line, excerpt(fields[1]) + " follows \"ret\", which stands alone");
+            reject(trace, line, quote(fields[1]) + " follows \"ret\", which stands alone");
         }
         return 0;
     }
     if (!is_keyword(fields[0], "call")) {
-        reject(trace, line,
-               excerpt(fields[0]) + R"( is not an event; write "call NAME N" or "ret")");
+        reject(trace, line, quote(fields[0]) + R"( is not an event; write "call NAME N" or "ret")");
     }
     if (fields.size() != 3) {
         reject(trace, line, R"(a call is written "call NAME N", where N is its frame's words)");
@@ -64,7 +52,7 @@ std::uint32_t words_of(const Trace& trace, std::uint32_t line, const Fields& fie
     if (!words || *words == 0 || *words > regstack::max_registers) {
         reject(trace, line,
                fmt::format("a frame has 1 to {} words, not {}", regstack::max_registers,
-                           excerpt(fields[2])));
+                           quote(fields[2])));
     }
     return static_cast<std::uint32_t>(*words);
 }
@@ -72,9 +60,7 @@ std::uint32_t words_of(const Trace& trace, std::uint32_t line, const Fields& fie
 } // namespace
 
 Trace parse_trace(const std::string& name, std::string_view text) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-
+    text = plain_text(text, name);
     Trace trace{name};
     Fields fields;
     std::vector<std::uint64_t> depths{0};

@@ -11,9 +11,9 @@ namespace {
 using Axis = std::vector<std::shared_ptr<const Choice>>;
 using Keyed = std::pair<std::string, const toml::node*>;
 
-const std::vector<std::string> case_keys = {"programs", "traces",     "machines",   "board",
-                                            "config",   "input",      "max_cycles", "timeout",
-                                            "settings", "parameters", "labels"};
+const std::vector<std::string> study_keys = {
+    "programs", "traces",   "machines",   "board",  "config", "input", "max_cycles",
+    "timeout",  "settings", "parameters", "labels", "title",  "chart", "case"};
 
 /// A table's values by their dotted names, in the file's order.
 std::vector<Keyed> values_of(const toml::table& table) {
@@ -150,8 +150,10 @@ private:
             common_.timeout = std::chrono::seconds{number_value(key, node, longest_timeout)};
         } else if (kinds.contains(key)) {
             fail_at(node.source(), key + " takes a table");
+        } else if (head == "title" || head == "chart" || head == "case") {
+            fail_at(node.source(), head + " belongs to the whole study, not to a case");
         } else {
-            refuse_key(head, node, case_keys);
+            refuse_key(head, node, study_keys);
         }
     }
 

@@ -20,7 +20,7 @@ void GeneralRegisters::show(Cycles now) {
     }
 }
 
-std::string GeneralRegisters::dump() const {
+std::string GeneralRegisters::as_text() const {
     std::string text;
     for (unsigned first = 0; first < count; first += 4) {
         text += fmt::format("{}{:<8}{:08X}", first == 0 ? "" : "\n",

@@ -32,7 +32,7 @@ public:
 
     void show(Cycles now);
     /// Four lines of four.
-    [[nodiscard]] std::string dump() const;
+    [[nodiscard]] std::string as_text() const;
 
 private:
     std::array<Word, count> values_{};

@@ -38,8 +38,10 @@ void decimal_input(Datapath& d) {
     }
     Word value = 0;
     unsigned digits = 0;
-    for (; code >= '0' && code <= '9'; advance(), ++digits) {
+    while (code >= '0' && code <= '9') {
         value = value * 10 + (code - '0');
+        ++digits;
+        advance();
     }
     d.psw.condition = 3;
     if (digits != 0 && digits <= most_digits) {
@@ -104,7 +106,7 @@ void transfer_record(Datapath& d) {
 }
 
 void dump_registers(Datapath& d) {
-    print_text(d, fmt::format("XDUMP at {:06X}\n{}\n", d.instruction_address, d.gpr.dump()));
+    print_text(d, fmt::format("XDUMP at {:06X}\n{}\n", d.instruction_address, d.gpr.as_text()));
 }
 
 } // namespace

@@ -76,7 +76,7 @@ void end_program(Datapath& d) {
 void abend(Datapath& d, const std::string& reason) {
     d.stop = Stop{Stop::Reason::fault, d.instruction_address,
                   fmt::format("{}\nPSW     {:08X} {:08X}\n{}", reason, d.psw.left(), d.psw.right(),
-                              d.gpr.dump())};
+                              d.gpr.as_text())};
 }
 
 void print_text(Datapath& d, std::string_view text) {

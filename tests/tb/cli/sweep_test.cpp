@@ -65,6 +65,8 @@ TEST_CASE("a study with a mistake is refused before anything runs") {
          "more than 50000 points"},
         {"parameters.n = '1..9999999999'", "more than 50000 points"},
         {"machine = 'pdp11'", "did you mean \"machines\""},
+        {"TITLE = 'a'", "did you mean \"title\""},
+        {"[[case]]\ntitle = 'a'", "belongs to the whole study"},
         {"labels.cycles = 1", "a column of the results"},
     }));
     const ScratchFolder folder;

@@ -8,7 +8,7 @@ TEST_CASE("a trace reads the same however it was typed or saved") {
     const std::string text =
         GENERATE(as<std::string>{}, "call A 7\rcall B 16\rret\r", "call A 7\ncall b#2 16\nret\n",
                  "call A 7\r\ncall B 16\r\nret\r\n", "\uFEFFcall A 7\ncall B 16\nret",
-                 "\tCALL\tA\t7 \n\n  Call B 0x10\n \nRET\n\n",
+                 "call A 7\n\f\ncall B 16\nret\x1A", "\tCALL\tA\t7 \n\n  Call B 0x10\n \nRET\n\n",
                  "# a title\ncall A 7 # outer\ncall Б 16 ; inner\nret\n");
     const auto trace = parse_trace("t", text);
     REQUIRE(trace.events.size() == 3);
