@@ -1,4 +1,4 @@
 callsim_library(sim
-  SOURCES hierarchy.cpp kernel.cpp processor.cpp run_ahead.cpp settings.cpp spelling.cpp timeline.cpp
+  SOURCES address_sanitizer.cpp hierarchy.cpp kernel.cpp processor.cpp run_ahead.cpp settings.cpp spelling.cpp timeline.cpp
   USES callsim::systemc
   PRIVATE_USES fmt::fmt)

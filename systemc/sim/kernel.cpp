@@ -1,5 +1,7 @@
 #include "callsim/sim/kernel.hpp"
 
+#include "callsim/sim/address_sanitizer.hpp"
+
 namespace callsim {
 
 Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
@@ -10,6 +12,7 @@ Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
 
 Kernel::~Kernel() {
     context_.reset();
+    restore_sanitizer_stack();
     sc_core::sc_curr_simcontext = outer_;
     sc_core::sc_default_global_context = outer_;
 }
@@ -19,6 +22,12 @@ void run_kernel_until(const sc_core::sc_time& end) {
     sc_core::sc_event pause{"pause"};
     pause.notify(duration);
     sc_core::sc_start(duration);
+    restore_sanitizer_stack();
+}
+
+void run_kernel() {
+    sc_core::sc_start();
+    restore_sanitizer_stack();
 }
 
 } // namespace callsim

@@ -25,4 +25,7 @@ private:
 /// ahead see the end as a pending event, so they do not pass it.
 void run_kernel_until(const sc_core::sc_time& end);
 
+/// Runs until the kernel is paused, or has nothing left to do.
+void run_kernel();
+
 } // namespace callsim

@@ -10,7 +10,7 @@ const Rig::Outcome& Rig::run(const Snapshot& initial, std::span<const Byte> inst
     if (sc_core::sc_start_of_simulation_invoked()) {
         cpu_.go.notify(sc_core::SC_ZERO_TIME);
     }
-    sc_core::sc_start();
+    run_kernel();
     if (cpu_.is_busy) {
         throw std::runtime_error{"the instruction waits for an interrupt"};
     }

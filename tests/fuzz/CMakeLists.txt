@@ -1,7 +1,6 @@
 callsim_library(fuzz SOURCES targets.cpp
   USES callsim::run
   PRIVATE_USES callsim::conform callsim::debug callsim::regress callsim::spill callsim::study)
-target_compile_options(callsim_fuzz PRIVATE -O0)
 callsim_tests(fuzz SOURCES targets_test.cpp USES callsim::fuzz)
 
 # It links only with Clang; see ./dev fuzz.

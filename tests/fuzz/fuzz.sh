@@ -9,7 +9,7 @@ targets=("${@:3}")
 fuzz() {
     local folder=$runs/$1
     mkdir -p "$folder/corpus"
-    if FUZZ_TARGET=$1 FUZZ_CORPUS=$folder/corpus "$fuzzer" "$folder/corpus" -timeout=20 \
+    if FUZZ_TARGET=$1 FUZZ_CORPUS=$folder/corpus "$fuzzer" "$folder/corpus" -timeout=60 -entropic=0 \
         -max_total_time="$seconds" -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
         printf '%-18s %s\n' "$1" "$(tail -n 1 "$folder/log")"
     else

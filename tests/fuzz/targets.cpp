@@ -42,8 +42,25 @@ Texts examples_named(std::string_view start, std::string_view end) {
     return texts;
 }
 
+/// AddressSanitizer takes long over the default 256 MB.
+Texts small_memory(std::string_view machine) {
+    if (machine.starts_with("x86")) {
+        return {machine == "x86-32" ? "memory.base=0x8000000" : "memory.base=0x400000",
+                "memory.size=0x100000", "stack.size=0x10000"};
+    }
+    return machine == "samson" || machine == "s360" ? Texts{"memory.size=0x100000"} : Texts{};
+}
+
+/// The source may include the examples, and no other file.
+Program build(ProgramRequest request, const std::string& source) {
+    std::ranges::copy(small_memory(request.machine), std::back_inserter(request.assignments));
+    return prepare_program(request, [&](const std::filesystem::path& path) {
+        return path == request.path ? source : read_example(path);
+    });
+}
+
 Program example(const std::string& name, std::string_view machine) {
-    return prepare_program({.path = name, .machine = std::string{machine}}, read_example);
+    return build({.path = name, .machine = std::string{machine}}, read_example(name));
 }
 
 void run_briefly(const Program& program) {
@@ -55,13 +72,6 @@ void run_briefly(const Program& program) {
     describe_stop(simulation, stop);
     json_text(statistics_of(simulation, stop));
     to_text(reader.read(simulation.processor().current_instruction(), 6), program.machine->radix);
-}
-
-/// The source may include the examples, and no other file.
-Program build(const ProgramRequest& request, const std::string& source) {
-    return prepare_program(request, [&](const std::filesystem::path& path) {
-        return path == request.path ? source : read_example(path);
-    });
 }
 
 Target assembler(const std::string& machine, const std::string& extension) {
