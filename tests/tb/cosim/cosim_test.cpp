@@ -120,7 +120,7 @@ TEST_CASE("comparing only data lets other timing pass, and catches a wrong word"
 }
 
 TEST_CASE("the RTL refuses what the model refuses, however large the number", "[lockstep]") {
-    const std::string impl = GENERATE("rtl", "both");
+    const std::string impl = GENERATE("both", "rtl");
     StackBench bench{plan_with({{"impl", impl}})};
     bench.run([&] {
         bench.call(1, 2);
