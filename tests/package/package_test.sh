@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # package_test.sh BUILD: takes callsim home in three ways. Each must then run the comparison and an
-# RTL co-simulation, outside the checkout. FetchContent builds the latest commit.
+# RTL co-simulation, with the checkout hidden. FetchContent builds the latest commit.
 set -euo pipefail
 build=$(realpath "$1")
 checkout=$(realpath "$(dirname "$0")/../..")
@@ -8,16 +8,18 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 
+# Runs a command for which the checkout is an empty folder.
+alone() {
+    # shellcheck disable=SC2016 # the inner shell expands them
+    unshare --map-root-user --mount sh -c 'mount -t tmpfs none "$0" && "$@"' "$checkout" "$@" </dev/null
+}
+
 # try WAY PROGRAM
 try() {
-    if grep -qaF "$checkout/" "$2"; then
-        echo "$1: the program names the checkout" >&2
-        return 1
-    fi
     rm -rf firmware
-    "$2" examples -o firmware 2>/dev/null
-    "$2" compare firmware/programs/pascal/fib.pas --report fib.html </dev/null | tail -n 1
-    "$2" run firmware/programs/samson/fib.sam --set regstack.impl=both </dev/null
+    alone "$2" examples -o firmware
+    alone "$2" compare firmware/programs/pascal/fib.pas --report fib.html | tail -n 1
+    alone "$2" run firmware/programs/samson/fib.sam --set regstack.impl=both
     echo "$1: works"
 }
 
