@@ -36,6 +36,12 @@ struct Operand {
     bool operator==(const Operand&) const = default;
 };
 
+/// A variable's name for the listing, where the operand itself shows only an offset.
+inline std::string_view remark_for(const Operand& operand) {
+    const Variable* variable = operand.variable;
+    return variable != nullptr && !variable->is_global ? variable->name : std::string_view{};
+}
+
 /// Walks lowered procedures for any machine with general registers, so that all get code of the
 /// same quality. A back end supplies the instructions and the calling convention.
 class RegisterGenerator {

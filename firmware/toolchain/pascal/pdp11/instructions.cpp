@@ -15,11 +15,6 @@ std::string_view branch_for(Relation relation) {
     return branches.at(static_cast<std::size_t>(relation));
 }
 
-std::string_view remark_for(const Operand& operand) {
-    const Variable* variable = operand.variable;
-    return variable != nullptr && !variable->is_global ? variable->name : std::string_view{};
-}
-
 /// The part of an address that is known before the run.
 std::string displacement(const Operand& memory) {
     const Variable* variable = memory.variable;

@@ -14,7 +14,7 @@ std::string_view branch_for(Relation relation) {
     return branches.at(static_cast<std::size_t>(relation));
 }
 
-std::string_view remark_for(const Operand& operand) {
+std::string_view variable_name(const Operand& operand) {
     return operand.variable != nullptr ? operand.variable->name : std::string_view{};
 }
 
@@ -40,7 +40,7 @@ std::pair<std::string, std::string> Generator::second_operand(const Operand& ope
 
 void Generator::apply(const std::string& mnemonic, int reg, const Operand& operand) {
     const auto [ending, second] = second_operand(operand);
-    emit(mnemonic + ending, reg, second, remark_for(operand));
+    emit(mnemonic + ending, reg, second, variable_name(operand));
 }
 
 void Generator::move(int reg, const Operand& source) {
@@ -79,7 +79,7 @@ void Generator::multiply_or_divide(Op op, int reg, const Operand& right, bool is
     const auto [ending, second] = second_operand(right);
     if (op == Op::multiply) {
         emit("LR", 1, std::to_string(reg));
-        emit("M" + ending, 0, second, remark_for(right));
+        emit("M" + ending, 0, second, variable_name(right));
         emit("LR", reg, "1");
         if (is_checked) {
             emit("SLDA", 0, "32");
@@ -92,7 +92,7 @@ void Generator::multiply_or_divide(Op op, int reg, const Operand& right, bool is
     if (is_checked) {
         out.failure(Failure::overflow);
     }
-    emit("D" + ending, 0, second, remark_for(right));
+    emit("D" + ending, 0, second, variable_name(right));
     emit("LR", reg, op == Op::divide ? "1" : "0");
 }
 

@@ -12,11 +12,6 @@ std::string_view jump_for(Relation relation) {
     return jumps.at(static_cast<std::size_t>(relation));
 }
 
-std::string_view remark_for(const Operand& operand) {
-    const Variable* variable = operand.variable;
-    return variable != nullptr && !variable->is_global ? variable->name : std::string_view{};
-}
-
 } // namespace
 
 void Generator::emit(std::string_view mnemonic, std::string_view first, std::string_view second,
