@@ -83,7 +83,7 @@ struct Instruction {
 
     Op op = Op::invalid;
     std::uint8_t length = 0;
-    std::uint8_t size = 0; ///< of its operands
+    std::uint8_t size = 0;                    ///< of its operands
     std::uint8_t address_size = sizeof(Word); ///< an invalid instruction forms an address too
     std::uint8_t condition = 0;
     Repeat repeat = Repeat::once;
