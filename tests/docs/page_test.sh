@@ -34,6 +34,7 @@ while IFS= read -r link; do
 done < <(grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/.$//')
 
 block='' script=''
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 while IFS= read -r line; do
     case $block:$line in
     :'```'*) block=${line}- script='' ;;
