@@ -34,8 +34,7 @@ std::filesystem::path as_file(const std::string& name, const std::string& bytes)
 Texts examples_named(std::string_view start, std::string_view end) {
     Texts texts;
     for (const auto& [name, text] : examples()) {
-        if (name.starts_with(start) && name.ends_with(end) &&
-            name.find("/timed/") == std::string_view::npos) {
+        if (name.starts_with(start) && name.ends_with(end)) {
             texts.emplace_back(text);
         }
     }
@@ -59,8 +58,16 @@ Program build(ProgramRequest request, const std::string& source) {
     });
 }
 
-Program example(const std::string& name, std::string_view machine) {
-    return build({.path = name, .machine = std::string{machine}}, read_example(name));
+/// A copy of a program that is compiled only once.
+Program compiled(const std::string& name, std::string_view machine) {
+    static std::map<std::pair<std::string, std::string>, Program> built;
+    const ProgramRequest request{.path = "programs/pascal/" + name,
+                                 .machine = std::string{machine}};
+    const std::pair key{name, request.machine};
+    if (!built.contains(key)) {
+        built.emplace(key, build(request, read_example(request.path)));
+    }
+    return built.at(key);
 }
 
 void run_briefly(const Program& program) {
@@ -102,7 +109,7 @@ Target loader(const std::string& extension) {
                 run_briefly(prepare_program({as_file(name, bytes), machine}));
             },
             [=] {
-                const Image image = example("programs/pascal/fib.pas", machine).image;
+                const Image image = compiled("fib.pas", machine).image;
                 return Texts{encode_image(image, extension == "bin" ? "input.lda" : name)};
             }};
 }
@@ -116,13 +123,7 @@ Target processor(const Machine& machine) {
             });
         return std::span{code.bytes}.subspan(program.entry() - code.address);
     };
-    const auto original = [&machine]() -> const Program& {
-        static std::map<std::string_view, Program> built;
-        if (!built.contains(machine.name)) {
-            built[machine.name] = example("programs/pascal/evaluator.pas", machine.name);
-        }
-        return built[machine.name];
-    };
+    const auto original = [&machine] { return compiled("evaluator.pas", machine.name); };
     return {[=](const std::string& bytes) {
                 Program program = original();
                 const auto code = entry_of(program);
@@ -139,12 +140,7 @@ Target processor(const Machine& machine) {
 void configure_board(const std::string& text) {
     const std::filesystem::path board = as_file("input.toml", text);
     const Program configured = configure_program({.path = "input.pas", .board = board});
-    const Machine& machine = *configured.machine;
-    static std::map<std::string_view, Program> built;
-    if (!built.contains(machine.name)) {
-        built[machine.name] = example("programs/pascal/fib.pas", machine.name);
-    }
-    Program program = built[machine.name];
+    Program program = compiled("fib.pas", configured.machine->name);
     program.settings = configured.settings;
     run_briefly(program);
 }
@@ -161,11 +157,8 @@ Texts boards() {
 template <typename Reader>
 Target debugger(std::string (Reader::*take)(std::string_view), const std::string& seed) {
     return {[take](const std::string& script) {
-                static const Program program = [] {
-                    Program built = example("programs/pascal/fib.pas", "x86-32");
-                    built.settings.set("sim.run_ahead", "false");
-                    return built;
-                }();
+                Program program = compiled("fib.pas", "x86-32");
+                program.settings.set("sim.run_ahead", "false");
                 ScriptedTerminal terminal{""};
                 Simulation simulation{program, terminal};
                 debug::Session session{simulation, brief_run, [] { return false; }};
