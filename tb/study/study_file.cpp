@@ -151,7 +151,8 @@ private:
         } else if (kinds.contains(key)) {
             fail_at(node.source(), key + " takes a table");
         } else if (head == "title" || head == "chart" || head == "case") {
-            fail_at(node.source(), head + " belongs to the whole study, not to a case");
+            fail_at(node.source(),
+                    head + R"( belongs to the whole study, as title = "...", [chart] or [[case]])");
         } else {
             refuse_key(head, node, study_keys);
         }
