@@ -43,5 +43,6 @@ if(NOT CALLSIM_SC_CPLUSPLUS)
 endif()
 
 target_link_libraries(callsim::systemc INTERFACE ${systemc_library} Threads::Threads)
+# SystemC 2.3 needs SC_HAS_PROCESS, and SystemC 3 warns of it unless it is allowed.
 target_compile_definitions(callsim::systemc INTERFACE SC_CPLUSPLUS=${CALLSIM_SC_CPLUSPLUS}
-                           SC_INCLUDE_DYNAMIC_PROCESSES)
+                           SC_INCLUDE_DYNAMIC_PROCESSES SC_ALLOW_DEPRECATED_IEEE_API=)

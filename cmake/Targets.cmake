@@ -58,6 +58,11 @@ function(callsim_tests name)
   target_compile_options(${target} PRIVATE -O0)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   callsim_check_sources(${target} ${ARG_SOURCES})
-  catch_discover_tests(${target} TEST_PREFIX "${name}." EXTRA_ARGS --warn NoTests
+  # A name that matches no case must fail, as it does unasked in Catch2 3.
+  set(strict "")
+  if(Catch2_VERSION_MAJOR EQUAL 2)
+    set(strict EXTRA_ARGS --warn NoTests)
+  endif()
+  catch_discover_tests(${target} TEST_PREFIX "${name}." ${strict}
                        PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS ${name})
 endfunction()

@@ -24,12 +24,16 @@ std::vector<Object*> find_all(const sc_core::sc_object& root) {
 /// While it lives, new objects become children of a module whose constructor has ended.
 class Scope {
 public:
-    explicit Scope(sc_core::sc_module& module) {
-        sc_core::sc_get_curr_simcontext()->hierarchy_push(&module);
-    }
-    ~Scope() { sc_core::sc_get_curr_simcontext()->hierarchy_pop(); }
+    explicit Scope(sc_core::sc_module& module);
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
+
+#if IEEE_1666_SYSTEMC >= 202301L
+private:
+    sc_core::sc_hierarchy_scope scope_;
+#else
+    ~Scope();
+#endif
 };
 
 /// An object's dotted name below a module.

@@ -1,6 +1,7 @@
 #include "callsim/sim/kernel.hpp"
 
 #include "callsim/sim/address_sanitizer.hpp"
+#include "callsim/sim/hierarchy.hpp"
 
 namespace callsim {
 
@@ -29,5 +30,17 @@ void run_kernel() {
     sc_core::sc_start();
     restore_sanitizer_stack();
 }
+
+// IEEE 1666-2011 has no way to add a child to a module that is built, and Scope is released. So on
+// SystemC 2.3 it calls the reference kernel.
+#if IEEE_1666_SYSTEMC < 202301L
+Scope::Scope(sc_core::sc_module& module) {
+    sc_core::sc_get_curr_simcontext()->hierarchy_push(&module);
+}
+
+Scope::~Scope() {
+    sc_core::sc_get_curr_simcontext()->hierarchy_pop();
+}
+#endif
 
 } // namespace callsim

@@ -1,6 +1,5 @@
 #include "callsim/fuzz/targets.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 namespace callsim::fuzz {
 namespace {

@@ -1,6 +1,5 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
-
-#include <catch2/catch.hpp>
 
 using namespace callsim::testing;
 

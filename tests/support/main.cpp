@@ -1,12 +1,19 @@
 #define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
+
+#if CALLSIM_CATCH_MAJOR > 2
+#include <catch2/catch_session.hpp>
+#endif
 #include <systemc>
 
 #include <cstdlib>
 
 int sc_main(int argc, char* argv[]) {
+    Catch::Session session;
+    // Catch2 3 would pick another seed for each run.
+    session.configData().rngSeed = 0;
     // Catch returns the number of failures, which could be taken for the status of a skip.
-    return Catch::Session{}.run(argc, argv) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return session.run(argc, argv) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char* argv[]) {

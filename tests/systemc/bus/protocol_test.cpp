@@ -1,7 +1,6 @@
 #include "callsim/memory/memory_system.hpp"
 #include "callsim/sim/kernel.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 using sc_core::sc_time;

@@ -3,8 +3,7 @@
 #include "callsim/memory/memory.hpp"
 #include "callsim/sim/kernel.hpp"
 #include "callsim/sim/settings.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 

@@ -1,6 +1,6 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 using namespace callsim;

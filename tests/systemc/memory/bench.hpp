@@ -3,8 +3,7 @@
 #include "callsim/memory/memory_system.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/kernel.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 namespace callsim::testing {
 

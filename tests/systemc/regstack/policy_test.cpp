@@ -1,7 +1,7 @@
 #include "callsim/regstack/settings.hpp"
 #include "callsim/stack_bench/random_program.hpp"
+#include "callsim/testing/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <rapidcheck.h>
 
 using namespace callsim;

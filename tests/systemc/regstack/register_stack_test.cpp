@@ -1,6 +1,5 @@
 #include "callsim/stack_bench/bench.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 using namespace callsim::regstack;

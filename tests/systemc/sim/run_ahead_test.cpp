@@ -1,7 +1,7 @@
 #include "callsim/sim/kernel.hpp"
 #include "callsim/sim/timeline.hpp"
+#include "callsim/testing/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <rapidcheck.h>
 
 #include <algorithm>

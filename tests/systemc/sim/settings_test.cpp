@@ -1,6 +1,5 @@
 #include "callsim/sim/settings.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 using Catch::Contains;

@@ -1,8 +1,7 @@
 #include "callsim/run/examples.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <fstream>
 

@@ -2,11 +2,11 @@
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
 #include "callsim/testing_runs/wave_file.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

@@ -2,8 +2,7 @@
 
 #include "callsim/cosim/lockstep.hpp"
 #include "callsim/sim/kernel.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 using namespace callsim::regstack;

@@ -3,8 +3,7 @@
 #include "callsim/cosim/plan.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/stack_bench/random_program.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim;
 using namespace callsim::regstack;

@@ -1,9 +1,9 @@
 #include "callsim/loaders/loaders.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <catch2/catch.hpp>
 #include <rapidcheck.h>
 
 #include <map>

@@ -1,7 +1,7 @@
 #include "callsim/observe/call_stack.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 using namespace callsim;

@@ -1,9 +1,9 @@
 #include "callsim/run/recordings.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
 #include "callsim/testing_runs/wave_file.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 using namespace callsim;

@@ -1,9 +1,9 @@
 #include "callsim/cosim/plan.hpp"
 #include "callsim/sim/kernel.hpp"
 #include "callsim/spill/replay.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 #include <fstream>

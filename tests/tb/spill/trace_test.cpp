@@ -1,6 +1,5 @@
 #include "callsim/spill/trace.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using callsim::spill::parse_trace;
 

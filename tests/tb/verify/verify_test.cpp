@@ -1,8 +1,7 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/support/files.hpp"
 #include "callsim/verify/plain_stack.hpp"
-
-#include <catch2/catch.hpp>
 
 using namespace callsim;
 using namespace callsim::regstack;

@@ -1,6 +1,5 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/assembler/expression.hpp"
-
-#include <catch2/catch.hpp>
 
 using namespace callsim::assembler;
 

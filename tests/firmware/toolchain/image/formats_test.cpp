@@ -1,7 +1,6 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/image/formats.hpp"
-
-#include <catch2/catch.hpp>
 
 using namespace callsim;
 using namespace std::string_literals;

@@ -1,7 +1,6 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <cstdlib>
 #include <map>

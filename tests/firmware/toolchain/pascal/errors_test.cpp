@@ -1,9 +1,8 @@
 // What the compiler refuses, and how it says so.
 
 #include "callsim/run/program.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace callsim::testing {
 namespace {

@@ -1,8 +1,7 @@
 #include "platforms.hpp"
 
 #include "callsim/boards/pascal.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 namespace callsim::testing {
 

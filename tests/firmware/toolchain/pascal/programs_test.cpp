@@ -2,11 +2,11 @@
 
 #include "callsim/loaders/loaders.hpp"
 #include "callsim/run/program.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 
 #include "platforms.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 #include <set>

@@ -1,7 +1,7 @@
+#include "callsim/testing/catch.hpp"
+
 #include "platforms.hpp"
 #include "random_program.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace callsim::testing {
 namespace {

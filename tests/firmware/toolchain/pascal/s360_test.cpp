@@ -1,8 +1,8 @@
 // CHECKr3: what it decides, what that saves, and the proof that it was right.
 
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::testing {

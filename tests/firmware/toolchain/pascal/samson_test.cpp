@@ -1,10 +1,9 @@
 // What only samson has: needs, reals and processes.
 
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
 #include "platforms.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace callsim::testing {
 namespace {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/image/flatten.hpp"
 #include "callsim/toolchain/pdp11/assembler.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <map>
 

@@ -1,6 +1,6 @@
-#include "source.hpp"
+#include "callsim/testing/catch.hpp"
 
-#include <catch2/catch.hpp>
+#include "source.hpp"
 
 namespace callsim::s360 {
 namespace {

@@ -1,9 +1,8 @@
 #include "callsim/cpu/s360/isa/instructions.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
 #include "source.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <random>
 

@@ -1,10 +1,9 @@
 #include "callsim/cpu/samson/isa/disassembler.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/image/flatten.hpp"
 
 #include "source.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <cstring>
 #include <span>

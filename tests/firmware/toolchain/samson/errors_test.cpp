@@ -1,9 +1,8 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include "source.hpp"
-
-#include <catch2/catch.hpp>
 
 #include <random>
 

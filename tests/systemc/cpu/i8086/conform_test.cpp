@@ -1,8 +1,8 @@
 #include "callsim/conform/i8086.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::i8086 {

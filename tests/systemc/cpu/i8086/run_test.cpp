@@ -1,11 +1,10 @@
 // Programs on the DOS board, and what the captured cases do not cover.
 
 #include "callsim/run/recordings.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
 #include "callsim/testing_runs/wave_file.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace callsim::i8086 {
 namespace {

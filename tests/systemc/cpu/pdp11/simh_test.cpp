@@ -1,10 +1,10 @@
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 
 #include "random_programs.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 #include <sstream>

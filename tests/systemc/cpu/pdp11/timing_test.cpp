@@ -2,9 +2,9 @@
 #include "callsim/conform/pdp11.hpp"
 #include "callsim/cpu/pdp11/cpu.hpp"
 #include "callsim/sim/kernel.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <tlm_utils/simple_target_socket.h>
 

@@ -2,11 +2,11 @@
 // with the state that its SVC or program interruption found.
 
 #include "callsim/cpu/s360/isa/disassembler.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
 #include "random_cases.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 #include <set>

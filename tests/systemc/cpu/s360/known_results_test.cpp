@@ -1,8 +1,8 @@
 // Cases that other emulators got wrong, or easily could.
 
-#include "storage.hpp"
+#include "callsim/testing/catch.hpp"
 
-#include <catch2/catch.hpp>
+#include "storage.hpp"
 
 #include <sstream>
 

@@ -2,10 +2,10 @@
 
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::s360 {

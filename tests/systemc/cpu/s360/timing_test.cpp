@@ -1,11 +1,11 @@
 // Cycles against the Model 50's microcode, measured as the reference was.
 
 #include "callsim/sim/hierarchy.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
 #include "storage.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 #include <fstream>

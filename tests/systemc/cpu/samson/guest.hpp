@@ -1,9 +1,9 @@
 #pragma once
 
 #include "callsim/run/statistics.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::testing {

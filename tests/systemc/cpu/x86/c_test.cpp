@@ -1,10 +1,9 @@
 #include "callsim/run/statistics.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 
 #include "programs.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace callsim::x86 {
 

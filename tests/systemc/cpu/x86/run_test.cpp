@@ -1,12 +1,12 @@
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/testing_runs/wave_file.hpp"
 
 #include "programs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::x86 {

@@ -1,8 +1,8 @@
 // Instructions that emulators have got wrong. Each result was confirmed on a real processor.
 
-#include "programs.hpp"
+#include "callsim/testing/catch.hpp"
 
-#include <catch2/catch.hpp>
+#include "programs.hpp"
 
 #include <sstream>
 

@@ -1,6 +1,7 @@
+#include "callsim/testing/catch.hpp"
+
 #include "programs.hpp"
 
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 namespace callsim::x86 {

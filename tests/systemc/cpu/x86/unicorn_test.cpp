@@ -1,9 +1,9 @@
 #include "callsim/cpu/x86/isa/decoder.hpp"
+#include "callsim/testing/catch.hpp"
 
 #include "programs.hpp"
 #include "random_instructions.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <unicorn/unicorn.h>
 

@@ -1,6 +1,5 @@
 #include "callsim/cpu/pdp11/isa/instructions.hpp"
-
-#include <catch2/catch.hpp>
+#include "callsim/testing/catch.hpp"
 
 using namespace callsim::pdp11;
 
