@@ -29,6 +29,12 @@ TEST_CASE("the suite prints what Free Pascal prints") {
     check_everywhere(program, free_pascal_output(program));
 }
 
+TEST_CASE("the larger programs print what Free Pascal prints") {
+    const auto program =
+        benchmark(GENERATE("btree", "kalah", "lisp", "optimizer", "timeshare", "typesetter"));
+    check_everywhere(program, free_pascal_output(program));
+}
+
 TEST_CASE("man-or-boy gives Knuth's numbers") {
     check_everywhere(benchmark("man-or-boy"), "   1   0  -2   0   1   0   1  -1 -10 -30 -67\n");
 }
