@@ -9,30 +9,38 @@ if(NOT rtl_sources)
 endif()
 
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+set(units ${CALLSIM_RTL_DEPTHS} _covered)
+list(TRANSFORM units REPLACE "(.+)" "Vregstack\\1.cpp")
 add_custom_command(
-  OUTPUT variants.cpp COMMENT "Verilating the register stack" VERBATIM
-  DEPENDS ${rtl_sources} verilate.cmake public.vlt
-  COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} "-DDEPTHS=${CALLSIM_RTL_DEPTHS}"
+  OUTPUT variants.cpp ${units} COMMENT "Verilating the register stack" VERBATIM
+  DEPENDS ${rtl_sources} verilate.cmake public.vlt ${VERILATOR_BIN}
+  COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
+          ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} "-DDEPTHS=${CALLSIM_RTL_DEPTHS}"
           "-DSOURCES=${rtl_sources}" -P ${CMAKE_CURRENT_SOURCE_DIR}/verilate.cmake)
 
-# Verilator's run-time library, as one unit.
-file(CONFIGURE OUTPUT verilator_runtime.cpp CONTENT
-     "#include <verilated.cpp>\n#include <verilated_cov.cpp>\n#include <verilated_threads.cpp>\n")
-add_library(callsim_verilator STATIC ${CMAKE_CURRENT_BINARY_DIR}/verilator_runtime.cpp)
+# Verilator's run-time library.
+set(runtime verilated.cpp verilated_cov.cpp verilated_threads.cpp verilated_vpi.cpp)
+list(TRANSFORM runtime PREPEND ${VERILATOR_ROOT}/include/)
+add_library(callsim_verilator STATIC ${runtime})
 target_include_directories(callsim_verilator SYSTEM PUBLIC ${VERILATOR_ROOT}/include
                            ${VERILATOR_ROOT}/include/vltstd)
-target_compile_definitions(callsim_verilator PUBLIC VM_SC=1 VM_COVERAGE=1)
+target_compile_definitions(callsim_verilator PUBLIC VM_SC=0 VM_COVERAGE=1 VL_TIME_CONTEXT)
 target_compile_options(callsim_verilator PRIVATE -w -O1)
-target_link_libraries(callsim_verilator PUBLIC callsim::systemc)
+target_link_libraries(callsim_verilator PUBLIC Threads::Threads)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_link_libraries(callsim_verilator PRIVATE atomic)
 endif()
 
 callsim_library(cosim
-  SOURCES comparison.cpp data_check.cpp lockstep.cpp plan.cpp rtl_module.cpp rtl_unit.cpp
+  SOURCES comparison.cpp data_check.cpp inner_signals.cpp lockstep.cpp plan.cpp rtl_module.cpp
+          rtl_unit.cpp
   USES callsim::regstack
   PRIVATE_USES callsim::toolchain_support callsim_verilator fmt::fmt)
 
-# Verilator keeps eval() private in its SystemC output, and variant.hpp calls it.
-target_sources(callsim_cosim PRIVATE variants.cpp)
-set_source_files_properties(variants.cpp PROPERTIES COMPILE_OPTIONS "-w;-fno-access-control")
+target_sources(callsim_cosim PRIVATE variants.cpp ${units})
+set_source_files_properties(variants.cpp ${units} PROPERTIES COMPILE_OPTIONS -w
+                            SKIP_UNITY_BUILD_INCLUSION ON)
+# After SystemC's header, verilated.h would take this for a build with --sc.
+foreach(target callsim_cosim callsim_cosim_lint)
+  target_compile_options(${target} PRIVATE -include verilated.h)
+endforeach()

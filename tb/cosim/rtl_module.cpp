@@ -1,14 +1,14 @@
 #include "callsim/cosim/rtl_module.hpp"
 
+#include "callsim/cosim/inner_signals.hpp"
 #include "callsim/sim/settings.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <verilated.h>
 #include <verilated_cov.h>
-#include <verilated_syms.h>
 
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 
@@ -20,6 +20,8 @@ VerilatedContext& context() {
     static VerilatedContext& shared = *[] {
         auto* made = new VerilatedContext;
         made->threads(1);
+        // What VPI cannot show is left out of the waves.
+        made->fatalOnVpiError(false);
         return made;
     }();
     return shared;
@@ -70,9 +72,17 @@ std::map<std::string, std::uint64_t> line_coverage() {
 RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant)
     : sc_module{name}, counts_lines_{variant.counts_lines} {
     Verilated::threadContextp(&context());
-    instance_ = variant.make("verilated", wires);
+    const std::string model = fmt::format("{}.verilated", this->name());
+    instance_ = variant.make(model.c_str(), wires);
     show_ports();
-    show_inner_signals();
+    show_inner_signals(model);
+
+    SC_METHOD(evaluate);
+    wires.for_each([this](const auto& wire) {
+        if (!std::string_view{wire.basename()}.ends_with("_o")) {
+            sensitive << wire;
+        }
+    });
 }
 
 RtlModule::~RtlModule() {
@@ -93,30 +103,9 @@ void RtlModule::show_ports() {
     });
 }
 
-void RtlModule::show_inner_signals() {
-    const std::string top = fmt::format("{}.verilated.regstack", name());
-    for (const auto& [path, scope] : *context().scopeNameMap()) {
-        if (!std::string_view{path}.starts_with(top) || scope->varsp() == nullptr) {
-            continue;
-        }
-        std::string prefix = (path + std::string{"_"}).substr(top.size() + 1);
-        std::ranges::replace_if(
-            prefix, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-        for (const auto& [signal, variable] : *scope->varsp()) {
-            const std::size_t bytes = variable.entSize();
-            const std::size_t count =
-                bytes <= sizeof(std::uint64_t) ? variable.totalSize() / bytes : 0;
-            for (std::size_t index = 0; index < count; ++index) {
-                const char* place = static_cast<const char*>(variable.datap()) + index * bytes;
-                shown_.emplace_back(prefix + signal +
-                                        (variable.udims() == 0 ? "" : fmt::format("_{}", index)),
-                                    variable.packed().elements(), [place, bytes] {
-                                        std::uint64_t value = 0;
-                                        std::memcpy(&value, place, bytes);
-                                        return value;
-                                    });
-            }
-        }
+void RtlModule::show_inner_signals(const std::string& model) {
+    for (InnerSignal& signal : inner_signals(model + ".regstack", instance_->members())) {
+        shown_.emplace_back(signal.name, signal.width, std::move(signal.read));
     }
 }
 

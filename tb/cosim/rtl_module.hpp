@@ -34,6 +34,8 @@ public:
     }
 
 private:
+    SC_HAS_PROCESS(RtlModule);
+
     struct Shown {
         Shown(const std::string& name, unsigned width, std::function<std::uint64_t()> reader)
             : probe{name.c_str(), width}, read{std::move(reader)} {}
@@ -43,7 +45,7 @@ private:
     };
 
     void show_ports();
-    void show_inner_signals();
+    void show_inner_signals(const std::string& model);
     void set_probes(Cycles now);
 
     std::unique_ptr<Instance> instance_;

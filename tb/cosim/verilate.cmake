@@ -1,19 +1,35 @@
-# Verilates SOURCES for each of DEPTHS, and once more with line coverage, and joins the results into
-# variants.cpp, so that the SystemC headers are parsed once.
+# Verilates SOURCES for each of DEPTHS, and once more with line coverage. Each model becomes one unit,
+# as in Verilator's own makefiles, and variants.cpp lists them.
 
 set(includes "#include \"callsim/cosim/variant.hpp\"\n")
 set(table "")
 
+# Verilator's manual gives a public signal as rootp->regstack__DOT__path__DOT__name.
+function(list_members prefix)
+  set(root ${prefix}___024root.h)
+  file(READ verilated/${prefix}/${root} declarations)
+  string(REGEX MATCHALL " regstack__DOT__[A-Za-z0-9_]+;" members "${declarations}")
+  string(APPEND includes "#include \"verilated/${prefix}/${root}\"\n"
+         "static callsim::cosim::Members members_of(const ${prefix}& model) { return {\n")
+  foreach(member IN ITEMS ${members})
+    string(REPLACE " regstack__DOT__" "" path ${member})
+    string(REPLACE __DOT__ . path ${path})
+    string(APPEND includes "  {\"${path}\", std::as_bytes(std::span{&model.rootp->${member}, 1})},\n")
+  endforeach()
+  set(includes "${includes}}; }\n" PARENT_SCOPE)
+endfunction()
+
 macro(add_variant prefix depth covered)
   execute_process(
-    COMMAND ${VERILATOR} --sc -O3 -Wno-fatal --x-assign fast --top-module regstack --prefix ${prefix}
-            --Mdir verilated/${prefix} -GDepth=${depth} -GWidth=64 -GIndexBits=32 ${ARGN}
-            ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${SOURCES}
+    COMMAND ${VERILATOR} --cc --vpi -O3 -Wno-fatal --x-assign fast --top-module regstack
+            --prefix ${prefix} --Mdir verilated/${prefix} -GDepth=${depth} -GWidth=64
+            -GIndexBits=32 ${ARGN} ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${SOURCES}
     COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB parts verilated/${prefix}/*.cpp)
-  foreach(part IN LISTS parts)
-    string(APPEND includes "#include \"${part}\"\n")
-  endforeach()
+  list(TRANSFORM parts REPLACE "(.+)" "#include \"\\1\"\n")
+  file(WRITE ${prefix}.cpp ${parts})
+  string(APPEND includes "#include \"verilated/${prefix}/${prefix}.h\"\n")
+  list_members(${prefix})
   string(APPEND table "  {${depth}, ${covered}, &make_instance<${prefix}>},\n")
 endmacro()
 

@@ -13,11 +13,16 @@ public:
     using Signal = sc_core::sc_signal<Value, sc_core::SC_UNCHECKED_WRITERS>;
     using Signal::Signal;
 
-    void bypass_kernel() { bypasses_kernel_ = true; }
+    void bypass_kernel() {
+        value_ = Signal::read();
+        bypasses_kernel_ = true;
+    }
+
+    const Value& read() const override { return bypasses_kernel_ ? value_ : Signal::read(); }
 
     void write(const Value& value) override {
         if (bypasses_kernel_) {
-            this->m_cur_val = value;
+            value_ = value;
         } else {
             Signal::write(value);
         }
@@ -25,6 +30,7 @@ public:
 
 private:
     bool bypasses_kernel_ = false;
+    Value value_{};
 };
 
 /// The signals around one unit.

@@ -114,3 +114,22 @@ TEST_CASE("the save file names only signals that exist, and never replaces the u
     folder.write("run.gtkw", "[*] my own view\n");
     CHECK(record_here() == "[*] my own view\n");
 }
+
+TEST_CASE("the waves hold the RTL's inner signals, which agree with its ports") {
+    const testing::Waves waves =
+        record(testing::firmware("programs/samson/abc.sam", {"regstack.impl=rtl"}), "run.fst");
+    const auto signal = [&waves](const std::string& name) {
+        const auto found = std::ranges::find_if(waves, [&name](const auto& wave) {
+            return wave.first.find(".int.") != std::string::npos &&
+                   wave.first.ends_with("." + name);
+        });
+        REQUIRE(found != waves.end());
+        return found->second;
+    };
+    CHECK(signal("resident_q").size() > 5);
+    CHECK(signal("resident_q") == signal("port_resident_o"));
+    CHECK(signal("stored_q") == signal("port_stored_o"));
+    CHECK(signal("engine_background_q").size() == 1);
+    CHECK(signal("file_q_1").size() > 1);
+    CHECK(signal("file_q_1") != signal("file_q_15"));
+}
