@@ -15,5 +15,5 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, gtkwave")
 # find_package(callsim) needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, pkg-config, libsystemc-dev, verilator, libcli11-dev, \
 libfmt-dev, nlohmann-json3-dev, libtomlplusplus-dev, libelf-dev, libdw-dev, zlib1g-dev, \
-libzydis-dev, libzycore-dev, libxxhash-dev")
+libzydis-dev, libzycore-dev, libxxhash-dev, liblz4-dev")
 include(CPack)

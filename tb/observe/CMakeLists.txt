@@ -1,4 +1,8 @@
-include(Fst)
+# What the FST writer packs with.
+add_library(callsim_fst INTERFACE)
+add_library(callsim::fst ALIAS callsim_fst)
+target_link_libraries(callsim_fst INTERFACE PkgConfig::LZ4 ZLIB::ZLIB)
+
 callsim_library(observe
   SOURCES call_costs.cpp call_stack.cpp call_trace.cpp call_tree.cpp depth_history.cpp
           cause_profile.cpp chrome_trace.cpp fst_writer.cpp

@@ -1,9 +1,8 @@
 #include "callsim/testing_runs/wave_file.hpp"
 
-#include <gtkwave/fstapi.h>
+#include "callsim/testing/environment.hpp"
 
 #include <fstream>
-#include <memory>
 
 namespace callsim::testing {
 namespace {
@@ -36,42 +35,18 @@ private:
     std::map<std::string, std::string> names_;
 };
 
-Waves read_fst(const std::filesystem::path& path) {
-    const std::unique_ptr<void, decltype(&fstReaderClose)> reader{fstReaderOpen(path.c_str()),
-                                                                  &fstReaderClose};
-    if (!reader) {
-        throw std::runtime_error{path.string() + " is not a whole FST file"};
-    }
-    WaveCollector collector;
-    while (const fstHier* item = fstReaderIterateHier(reader.get())) {
-        if (item->htyp == FST_HT_SCOPE) {
-            collector.open_scope(item->u.scope.name);
-        } else if (item->htyp == FST_HT_UPSCOPE) {
-            collector.close_scope();
-        } else if (item->htyp == FST_HT_VAR) {
-            collector.declare(std::to_string(item->u.var.handle), item->u.var.name);
-        }
-    }
-    fstReaderSetFacProcessMaskAll(reader.get());
-    fstReaderIterBlocks2(
-        reader.get(),
-        [](void* self, std::uint64_t time, fstHandle handle, const unsigned char* value) {
-            static_cast<WaveCollector*>(self)->bits(std::to_string(handle), time,
-                                                    reinterpret_cast<const char*>(value));
-        },
-        [](void* self, std::uint64_t time, fstHandle handle, const unsigned char* value,
-           std::uint32_t size) {
-            static_cast<WaveCollector*>(self)->text(std::to_string(handle), time,
-                                                    {value, value + size});
-        },
-        &collector, nullptr);
-    return collector.waves;
-}
-
 /// VCD cannot hold an empty string, so one space stands for it.
 std::string unescaped(std::string text) {
     for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos; ++at) {
-        text.replace(at, 4, 1, static_cast<char>(std::stoi(text.substr(at + 1, 3), nullptr, 8)));
+        if (std::isdigit(text.at(at + 1)) != 0) {
+            text.replace(at, 4, 1,
+                         static_cast<char>(std::stoi(text.substr(at + 1, 3), nullptr, 8)));
+        } else {
+            // GTKWave also writes C's escapes.
+            const std::size_t control = std::string_view{"abtnvfr"}.find(text[at + 1]);
+            text.replace(at, 2, 1,
+                         control == std::string::npos ? text[at + 1] : "\a\b\t\n\v\f\r"[control]);
+        }
     }
     return text == " " ? "" : text;
 }
@@ -106,11 +81,20 @@ Waves read_vcd(const std::filesystem::path& path) {
             collector.bits(next(), time, word.substr(1));
         } else if (word[0] == 's') {
             collector.text(next(), time, unescaped(word.substr(1)));
-        } else {
+        } else if (word[0] != '$') {
             collector.bits(word.substr(1), time, word.substr(0, 1));
         }
     }
     return collector.waves;
+}
+
+Waves read_fst(const std::filesystem::path& path) {
+    const ScratchFolder folder;
+    const auto converted = folder / "converted.vcd";
+    if (run_program({oracle("fst2vcd", "gtkwave"), "-f", path, "-o", converted}).status != 0) {
+        throw std::runtime_error{path.string() + " is not a whole FST file"};
+    }
+    return read_vcd(converted);
 }
 
 } // namespace

@@ -11,7 +11,7 @@ namespace callsim::testing {
 /// Bits are in binary without leading zeros; a value that repeats the last is left out.
 using Waves = std::map<std::string, std::map<std::uint64_t, std::string>>;
 
-/// Reads FST with GTKWave's own reader, and VCD by its grammar.
+/// Reads VCD by its grammar, and FST through GTKWave's fst2vcd.
 Waves read_waves(const std::filesystem::path& path);
 
 } // namespace callsim::testing
