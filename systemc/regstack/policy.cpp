@@ -3,6 +3,7 @@
 #include "callsim/sim/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace callsim::regstack {
 namespace {

@@ -3,6 +3,7 @@
 #include "callsim/sim/spelling.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

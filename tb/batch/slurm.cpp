@@ -7,6 +7,7 @@
 #include "callsim/toolchain/support/processes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <thread>

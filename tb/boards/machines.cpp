@@ -8,6 +8,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace callsim {
 

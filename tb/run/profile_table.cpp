@@ -1,6 +1,7 @@
 #include "callsim/run/profile_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

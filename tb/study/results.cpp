@@ -4,6 +4,7 @@
 #include "callsim/study/measure.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

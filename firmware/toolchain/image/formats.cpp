@@ -6,6 +6,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -8,6 +8,7 @@
 #include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace callsim::nasm {
 namespace {

@@ -3,6 +3,7 @@
 #include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

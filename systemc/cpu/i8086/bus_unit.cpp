@@ -1,6 +1,7 @@
 #include "callsim/cpu/i8086/bus_unit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

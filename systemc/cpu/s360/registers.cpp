@@ -1,6 +1,7 @@
 #include "callsim/cpu/s360/registers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <span>

@@ -8,6 +8,7 @@
 #include "callsim/testing_runs/wave_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <random>

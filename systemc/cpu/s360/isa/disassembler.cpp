@@ -1,6 +1,7 @@
 #include "callsim/cpu/s360/isa/disassembler.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include "callsim/testing/environment.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tlm_utils/simple_target_socket.h>
 
 #include <sstream>

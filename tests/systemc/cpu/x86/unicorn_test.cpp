@@ -5,6 +5,7 @@
 #include "random_instructions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unicorn/unicorn.h>
 
 #include <set>
