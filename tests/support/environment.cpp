@@ -30,9 +30,14 @@ void skip(const std::string& reason) {
 }
 
 fs::path reference_file(const fs::path& relative) {
+    return source_file("tests/reference") / relative;
+}
+
+fs::path outside_reference_file(const fs::path& relative) {
     const fs::path folder = variable("CALLSIM_REFERENCE");
     if (folder.empty() || !fs::exists(folder / relative)) {
-        skip("CALLSIM_REFERENCE does not name a folder that holds " + relative.string());
+        skip("CALLSIM_REFERENCE does not name a folder that holds " + relative.string() +
+             "; tests/reference/README.md says where to get it");
     }
     return folder / relative;
 }

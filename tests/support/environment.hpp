@@ -11,8 +11,11 @@ namespace callsim::testing {
 /// Ends the test as skipped, with the reason. With CI=true it fails instead.
 [[noreturn]] void skip(const std::string& reason);
 
-/// A file under CALLSIM_REFERENCE; skips the test if it is not there.
+/// A file of the reference data in this repository.
 std::filesystem::path reference_file(const std::filesystem::path& relative);
+
+/// Someone else's data, under CALLSIM_REFERENCE; skips the test if it is not there.
+std::filesystem::path outside_reference_file(const std::filesystem::path& relative);
 
 /// A program on PATH; skips the test, naming the Debian package, if it is not there.
 std::filesystem::path oracle(const std::string& program, const std::string& package);

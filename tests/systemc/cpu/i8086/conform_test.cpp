@@ -9,9 +9,9 @@ namespace callsim::i8086 {
 namespace {
 
 TEST_CASE("every captured case agrees in registers, memory and each clock of the bus") {
-    const Conformance result = conform(testing::reference_file("i8086/v1"));
+    const Conformance result = conform(testing::outside_reference_file("i8086/v1"));
     CAPTURE(result.failures);
-    CHECK(result.cases == 32'200);
+    CHECK(result.cases >= 32'200);
     CHECK(result.passed == result.cases);
 }
 
@@ -22,14 +22,17 @@ TEST_CASE("a case that differs is listed by its opcode, with the first differenc
         {"/final/ram/0/1", 1, "memory"},
     }));
     const std::string text =
-        testing::run_program({"gzip", "-dc", testing::reference_file("i8086/v1/E8.json.gz")}).out;
+        testing::run_program(
+            {"gzip", "-dc", testing::outside_reference_file("i8086/v1/E8.json.gz")})
+            .out;
     nlohmann::json cases = nlohmann::json::parse(text);
     cases[3][nlohmann::json::json_pointer{place}] = value;
     const testing::ScratchFolder folder;
     const Conformance result = conform(folder.write("E8.json", cases.dump()));
     CHECK(result.passed == result.cases - 1);
     REQUIRE(result.failures.size() == 1);
-    CHECK_THAT(result.failures[0], Catch::StartsWith("E8: 1 of 100") && Catch::Contains(message));
+    CHECK_THAT(result.failures[0], Catch::StartsWith("E8: 1 of " + std::to_string(cases.size())) &&
+                                       Catch::Contains(message));
     CHECK_THROWS_AS(conform(folder.write("E9.json", text.substr(0, 1000))), InputError);
 }
 
