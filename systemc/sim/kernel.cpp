@@ -1,21 +1,121 @@
+// The one file that goes beyond IEEE 1666. The standard lets a process elaborate once, but release
+// 0.1 promised the class Kernel, and any number of Simulations in turn. For those two, Kernel swaps
+// the global pointers of Accellera's kernel. The callsim command forks instead, and never gets
+// here.
+
 #include "callsim/sim/kernel.hpp"
 
 #include "callsim/sim/address_sanitizer.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+#include <vector>
+
 namespace callsim {
+namespace {
+
+struct KernelUse {
+    bool was_claimed = false;
+    std::set<std::string> members; ///< the top-level objects of the simulation that lives in it
+};
+
+/// The process's own kernel, and then each Kernel that lives. Never destroyed, since a Simulation
+/// may be a global.
+std::vector<KernelUse>& kernel_uses() {
+    static auto* const uses = new std::vector<KernelUse>(1);
+    return *uses;
+}
+
+bool fresh_kernels_are_forbidden = false;
+
+void refuse_stranded_modules() {
+    for (const sc_core::sc_object* object : sc_core::sc_get_top_level_objects()) {
+        const bool is_hardware = dynamic_cast<const sc_core::sc_module*>(object) != nullptr ||
+                                 dynamic_cast<const sc_core::sc_prim_channel*>(object) != nullptr;
+        if (is_hardware && !kernel_uses().back().members.contains(object->name())) {
+            throw std::logic_error{fmt::format(
+                "\"{}\" would never run: it is in the kernel of an earlier simulation; build it "
+                "after the new Simulation, or declare a callsim::Kernel before both",
+                object->name())};
+        }
+    }
+}
+
+} // namespace
 
 Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
+    if (fresh_kernels_are_forbidden) {
+        throw std::logic_error{"this process may not make a second SystemC kernel; run each "
+                               "simulation through run_in_child"};
+    }
+    constexpr double picosecond = 1e-12;
+    const double resolution =
+        outer_ != nullptr ? sc_core::sc_get_time_resolution().to_seconds() : picosecond;
     // With no current context, SystemC makes one and does all that belongs to it.
     sc_core::sc_curr_simcontext = nullptr;
     context_.reset(sc_core::sc_get_curr_simcontext());
+    kernel_uses().emplace_back();
+    // A resolution is a power of ten. The default stays open, for the caller to set.
+    if (const double power = std::round(std::log10(resolution / picosecond)); power != 0) {
+        sc_core::sc_set_time_resolution(std::pow(10, power + 3), sc_core::SC_FS);
+    }
 }
 
 Kernel::~Kernel() {
+    kernel_uses().pop_back();
     context_.reset();
     restore_sanitizer_stack();
     sc_core::sc_curr_simcontext = outer_;
     sc_core::sc_default_global_context = outer_;
+}
+
+void forbid_fresh_kernels() {
+    fresh_kernels_are_forbidden = true;
+}
+
+KernelClaim::KernelClaim() {
+    if (sc_core::sc_get_status() != sc_core::SC_ELABORATION) {
+        fresh_.emplace();
+    } else if (kernel_uses().back().was_claimed) {
+        // Even if that simulation is gone, the kernel still has its processes.
+        refuse_stranded_modules();
+        fresh_.emplace();
+    }
+    depth_ = kernel_uses().size();
+    kernel_uses().back().was_claimed = true;
+    for (const sc_core::sc_object* object : sc_core::sc_get_top_level_objects()) {
+        join_simulation(*object);
+    }
+}
+
+KernelClaim::~KernelClaim() {
+    if (depth_ <= kernel_uses().size()) {
+        kernel_uses()[depth_ - 1].members.clear();
+    }
+}
+
+void KernelClaim::require_current() const {
+    if (depth_ != kernel_uses().size()) {
+        throw std::logic_error{"a simulation cannot run while a later Simulation or Kernel lives"};
+    }
+}
+
+void join_simulation(const sc_core::sc_object& object) {
+    const sc_core::sc_object* top = &object;
+    while (top->get_parent_object() != nullptr) {
+        top = top->get_parent_object();
+    }
+    if (std::ranges::count(sc_core::sc_get_top_level_objects(), top) == 0) {
+        throw std::logic_error{fmt::format(
+            "\"{}\" is in the kernel of another simulation; build one for each Simulation",
+            top->name())};
+    }
+    kernel_uses().back().members.insert(top->name());
 }
 
 void run_kernel_until(const sc_core::sc_time& end) {

@@ -1,6 +1,7 @@
 #include "callsim/boards/board.hpp"
 
 #include "callsim/boards/memory_settings.hpp"
+#include "callsim/sim/kernel.hpp"
 
 namespace callsim {
 
@@ -10,6 +11,11 @@ Board::Board(const sc_core::sc_module_name& name, const BoardShape& shape, const
 Board::Board(const sc_core::sc_module_name& name, const MemoryConfig& config)
     : sc_module{name}, clock_{config.clock},
       device_timing_{config.clock.timebase, config.ram.wait_states}, memory_{"memory", config} {}
+
+void Board::attach(tlm::tlm_target_socket<>& device, Range range) {
+    join_simulation(device);
+    memory_.map_device(device, range);
+}
 
 std::uint64_t Board::read_register(std::string_view name) {
     const auto names = processor().register_names();

@@ -57,10 +57,8 @@ public:
     }
 
     /// Maps a target of your own at free addresses, before the run starts. Throws SettingError if
-    /// they are not free.
-    void attach(tlm::tlm_target_socket<>& device, Range range) {
-        memory_.map_device(device, range);
-    }
+    /// they are not free, and std::logic_error if the target is of another simulation.
+    void attach(tlm::tlm_target_socket<>& device, Range range);
 
 protected:
     Board(const sc_core::sc_module_name& name, const BoardShape& shape, const Settings& settings);

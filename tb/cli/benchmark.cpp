@@ -1,11 +1,13 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/peers.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/run/child.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
 #include <ctime>
@@ -44,7 +46,7 @@ private:
 };
 
 Speed time_empty_clock(double seconds) {
-    const Kernel kernel;
+    const KernelClaim kernel;
     EmptyClock model{"empty"};
     const std::clock_t began = std::clock();
     do {
@@ -92,8 +94,28 @@ Speed time_program(const Program& program, const Output* output, double seconds)
 struct Contender {
     std::string name;
     std::function<Speed(double)> measure;
+    bool is_timed_once = false;
     Speed best{};
 };
+
+long peak_kilobytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/// Times a contender in a process of its own, and returns the most memory that this took.
+long time_round(Contender& contender, double seconds) {
+    const auto [cycles, instructions, kilobytes] =
+        run_in_child([&](const Ask&) {
+            const Speed speed = contender.measure(seconds);
+            return std::tuple{speed.cycles, speed.instructions, peak_kilobytes()};
+        }).get<std::tuple<double, double, long>>();
+    if (cycles + instructions > contender.best.cycles + contender.best.instructions) {
+        contender.best = {cycles, instructions};
+    }
+    return kilobytes;
+}
 
 void add_contenders(std::vector<Contender>& all, const Machine& machine) {
     const auto program_with = [&machine](std::string_view settings) {
@@ -122,9 +144,10 @@ void add_contenders(std::vector<Contender>& all, const Machine& machine) {
                        }});
     } else if (machine.name == "s360") {
         all.push_back({"Hercules, on s360's program",
-                       [plain, once = std::optional<double>{}](double) mutable {
-                           return Speed{0, *(once = once ? once : hercules_speed(plain))};
-                       }});
+                       [plain](double) {
+                           return Speed{0, hercules_speed(plain)};
+                       },
+                       true});
     }
 }
 
@@ -143,13 +166,12 @@ std::vector<Contender> contenders(const std::string& filter) {
 
 int benchmark(const BenchmarkOptions& options) {
     std::vector<Contender> all = contenders(options.filter);
+    long kilobytes = peak_kilobytes();
     for (int round = 0; round < rounds; ++round) {
         for (Contender& contender : all) {
-            const Speed speed = contender.measure(options.seconds / rounds);
-            contender.best = speed.cycles + speed.instructions >
-                                     contender.best.cycles + contender.best.instructions
-                                 ? speed
-                                 : contender.best;
+            if (round == 0 || !contender.is_timed_once) {
+                kilobytes = std::max(kilobytes, time_round(contender, options.seconds / rounds));
+            }
         }
     }
     fmt::print("{:<42} {:>12} {:>18} {:>15}\n", "", "M cycles/s", "M instructions/s",
@@ -164,9 +186,7 @@ int benchmark(const BenchmarkOptions& options) {
                    contender.best.cycles / 1e6, contender.best.instructions / 1e6,
                    contender.best.cycles / all.front().best.cycles);
     }
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    fmt::print("peak memory: {} MB\n", usage.ru_maxrss / 1024);
+    fmt::print("peak memory: {} MB\n", kilobytes / 1024);
     return succeeded;
 }
 

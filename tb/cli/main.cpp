@@ -1,10 +1,12 @@
 #include "callsim/cli/commands.hpp"
+#include "callsim/sim/kernel.hpp"
 
 #include <systemc>
 
 #include <cstdlib>
 
 int sc_main(int argc, char* argv[]) {
+    callsim::forbid_fresh_kernels();
     return callsim::cli::run_command_line(argc, argv);
 }
 

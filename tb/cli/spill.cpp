@@ -1,6 +1,7 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/cosim/plan.hpp"
+#include "callsim/run/child.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
@@ -61,7 +62,12 @@ public:
         }
         ExitStatus status = succeeded;
         for (unsigned count = range_.least; count <= range_.most && status == succeeded; ++count) {
-            status = replay(count);
+            const Json outcome = range_.is_curve ? replay_in_child(count) : replay(count, goes_on);
+            status = outcome["status"].get<ExitStatus>();
+            points_.push_back(outcome["point"]);
+            if (status == succeeded) {
+                print_last_point();
+            }
         }
         if (statistics != nullptr) {
             statistics->write(json_text(statistics_with(status)));
@@ -73,8 +79,19 @@ public:
 private:
     using Json = nlohmann::ordered_json;
 
-    ExitStatus replay(unsigned registers) {
-        const Kernel kernel;
+    static bool goes_on() { return !was_interrupted(); }
+
+    Json replay_in_child(unsigned registers) {
+        return run_in_child(
+            [&](const Ask& parent) {
+                return replay(registers, [&parent] { return parent({}).get<bool>(); });
+            },
+            [](const Json&) { return goes_on(); });
+    }
+
+    /// Gives the "status" and the "point".
+    Json replay(unsigned registers, const std::function<bool()>& may_go_on) {
+        const KernelClaim kernel;
         spill::Replay replay{"spill", trace_,
                              regstack::config_from(settings_, "int", registers, 32),
                              cosim::unit_factory(settings_)};
@@ -85,8 +102,8 @@ private:
         }
         ExitStatus status = succeeded;
         try {
-            replay.run([] { return !was_interrupted(); });
-            status = was_interrupted() ? interrupted : succeeded;
+            replay.run(may_go_on);
+            status = may_go_on() ? succeeded : interrupted;
         } catch (const regstack::Mismatch& mismatch) {
             explain(mismatch, registers, replay.line());
             status = disagreement;
@@ -97,11 +114,7 @@ private:
         if (waves) {
             waves->finish(replay.tally().cycles);
         }
-        add_point(registers, replay.tally());
-        if (status == succeeded) {
-            print_last_point();
-        }
-        return status;
+        return {{"status", status}, {"point", point_of(registers, replay.tally())}};
     }
 
     void explain(const regstack::Mismatch& mismatch, unsigned registers, unsigned line) const {
@@ -115,17 +128,17 @@ private:
                    mismatch.cycle - std::min(mismatch.cycle, replayed_cycles));
     }
 
-    void add_point(unsigned registers, const spill::Tally& tally) {
-        points_.push_back({{"registers", registers},
-                           {"spilled", tally.spilled},
-                           {"filled", tally.filled},
-                           {"spill_episodes", tally.spill_episodes},
-                           {"fill_episodes", tally.fill_episodes},
-                           {"skipped_stores", tally.skipped_stores},
-                           {"cycles", tally.cycles},
-                           {"stall_cycles", tally.stall_cycles},
-                           {"cost", tally.cost(prices_)},
-                           {"optimum", spill::optimum(trace_, registers, prices_)}});
+    [[nodiscard]] Json point_of(unsigned registers, const spill::Tally& tally) const {
+        return {{"registers", registers},
+                {"spilled", tally.spilled},
+                {"filled", tally.filled},
+                {"spill_episodes", tally.spill_episodes},
+                {"fill_episodes", tally.fill_episodes},
+                {"skipped_stores", tally.skipped_stores},
+                {"cycles", tally.cycles},
+                {"stall_cycles", tally.stall_cycles},
+                {"cost", tally.cost(prices_)},
+                {"optimum", spill::optimum(trace_, registers, prices_)}};
     }
 
     void print_last_point() const {

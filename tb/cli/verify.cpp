@@ -41,7 +41,7 @@ int verify_regstack(const VerifyOptions& options) {
     if (options.cycles == 0) {
         throw SettingError{"--cycles must be at least 1"};
     }
-    const Kernel kernel;
+    const KernelClaim kernel;
     verify::RegstackBench bench{"verify", options.seed};
     catch_interrupts();
     OutputFiles outputs{{}};

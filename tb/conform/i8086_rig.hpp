@@ -48,7 +48,7 @@ private:
         tlm_utils::simple_target_socket<Stepper> memory_{"memory"};
     };
 
-    Kernel kernel_;
+    KernelClaim kernel_;
     Stepper cpu_{"cpu"};
 };
 

@@ -2,6 +2,7 @@
 
 #include "callsim/boards/pdp11/board.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/run/child.hpp"
 #include "callsim/run/simulation.hpp"
 
 #include <fmt/format.h>
@@ -71,7 +72,10 @@ std::string first_difference(const Json& reference) {
 Conformance conform(const std::filesystem::path& path) {
     Conformance result;
     for_each_case(path, "seed, wait_states, start, memory, bus", [&result](const Json& reference) {
-        if (const std::string difference = first_difference(reference); !difference.empty()) {
+        const auto difference = run_in_child([&](const Ask&) {
+                                    return first_difference(reference);
+                                }).get<std::string>();
+        if (!difference.empty()) {
             result.failures.push_back(
                 fmt::format("seed {}: {}", reference.value("seed", result.cases), difference));
         }

@@ -3,7 +3,7 @@ callsim_embed(callsim_embedded_firmware ${PROJECT_SOURCE_DIR}/firmware programs/
               boards/* regress.toml)
 
 callsim_library(run
-  SOURCES configuration.cpp examples.cpp procedure_names.cpp profile_table.cpp program.cpp
+  SOURCES child.cpp configuration.cpp examples.cpp procedure_names.cpp profile_table.cpp program.cpp
           recordings.cpp run_report.cpp shell.cpp simulation.cpp stack_watch.cpp statistics.cpp
           toml_file.cpp
   USES callsim::observe_stack nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus

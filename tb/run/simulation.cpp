@@ -35,6 +35,7 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
     : program_{program}, board_{board_for(program, terminal)}, calls_{program.image,
                                                                       program.machine->radix,
                                                                       program.entry()} {
+    join_simulation(*board_);
     load_image();
     board_->prepare_for(program.image);
     processor().start_at(program.entry());
@@ -101,6 +102,7 @@ void Simulation::load_image() {
 }
 
 Stop Simulation::run(Cycles limit, const Heartbeat& heartbeat) {
+    kernel_.require_current();
     const auto began = std::chrono::steady_clock::now();
     Stop stop = run_slices(limit, heartbeat);
     host_seconds_ +=

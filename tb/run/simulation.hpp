@@ -9,7 +9,8 @@
 
 namespace callsim {
 
-/// A program on its board, in a kernel of its own. Only one may run at a time.
+/// A program on its board. The first one is in the process's own kernel, with any modules that
+/// were built before it. A later one gets a fresh Kernel, and only the latest may run.
 class Simulation {
 public:
     /// Called every so often with the kernel paused; false stops the run as interrupted.
@@ -42,7 +43,7 @@ private:
     Stop run_slices(Cycles limit, const Heartbeat& heartbeat);
 
     const Program& program_;
-    Kernel kernel_;
+    KernelClaim kernel_;
     std::unique_ptr<Board> board_;
     CallStack calls_;
     std::optional<CauseProfile> causes_;

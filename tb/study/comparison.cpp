@@ -1,6 +1,7 @@
 #include "callsim/study/comparison.hpp"
 
 #include "callsim/boards/pascal.hpp"
+#include "callsim/run/child.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/study/measure.hpp"
@@ -13,22 +14,41 @@ namespace {
 
 constexpr int comparison_schema = 1;
 
-/// Gives a run the keys that earlier runs were given, and keeps what it prints.
-class SharedConsole : public Terminal {
+/// Gives a run the keys that earlier runs were given, and then reads more.
+class SharedKeys {
 public:
-    SharedConsole(Terminal& source, std::vector<Key>& keys) : source_{source}, keys_{keys} {}
+    explicit SharedKeys(Terminal& source) : source_{source} {}
 
-    std::string output; ///< without carriage returns, which only some consoles add
-
-    Key read() override {
-        if (next_ == keys_.size()) {
+    Terminal::Key at(std::size_t index) {
+        if (index == keys_.size()) {
             const Key key = source_.is_keyboard() ? Key{Key::State::ended} : source_.read();
             if (key.state != Key::State::typed) {
                 return key;
             }
             keys_.push_back(key);
         }
-        return keys_[next_++];
+        return keys_[index];
+    }
+
+private:
+    using Key = Terminal::Key;
+
+    Terminal& source_;
+    std::vector<Key> keys_;
+};
+
+/// A run's console: it asks the parent for each key, and keeps what is printed.
+class ChildConsole : public Terminal {
+public:
+    explicit ChildConsole(const Ask& parent) : parent_{parent} {}
+
+    std::string output; ///< without carriage returns, which only some consoles add
+
+    Key read() override {
+        const Json answer = parent_({{"key", next_}});
+        const Key key{answer["state"].get<Key::State>(), answer["code"].get<unsigned char>()};
+        next_ += key.state == Key::State::typed ? 1 : 0;
+        return key;
     }
 
     void write(unsigned char code) override {
@@ -38,8 +58,7 @@ public:
     }
 
 private:
-    Terminal& source_;
-    std::vector<Key>& keys_;
+    const Ask& parent_;
     std::size_t next_ = 0;
 };
 
@@ -86,22 +105,40 @@ std::vector<std::string> open_conventions(const ProgramRequest& request, const P
     return is_chosen ? std::vector{to_text(entry->value)} : conventions_of(*program.machine);
 }
 
-void run_into(Json& row, const Program& program, Terminal& console, Cycles max_cycles,
-              const Simulation::Heartbeat& heartbeat) {
+/// A row's figures and, as "output", what the run printed; or its error.
+Json figures_of(const Program& program, Cycles max_cycles, const Ask& parent) {
+    ChildConsole console{parent};
     Simulation simulation{program, console};
     simulation.measure_calls();
-    const Stop stop = simulation.run(max_cycles, heartbeat);
+    const Stop stop = simulation.run(max_cycles, [&parent](Cycles now) {
+        return parent({{"cycle", now}}).get<bool>();
+    });
     const Json statistics = statistics_of(simulation, stop);
-    row["exit_status"] = statistics["exit_status"];
+    Json row = {{"exit_status", statistics["exit_status"]}};
     if (exit_status_of(stop) != succeeded) {
         row["error"] = describe_stop(simulation, stop);
-        return;
+        return row;
     }
     row["cycles"] = statistics["cycles"];
     row["instructions"] = statistics["instructions"];
     row.update(statistics["call_costs"]);
     row["causes"] = statistics["causes"];
     row["settings"] = statistics["settings"];
+    row["output"] = console.output;
+    return row;
+}
+
+Json run_contestant(const Program& program, SharedKeys& keys, Cycles max_cycles,
+                    const Simulation::Heartbeat& heartbeat) {
+    const auto answer = [&](const Json& question) -> Json {
+        if (question.contains("cycle")) {
+            return !heartbeat || heartbeat(question["cycle"].get<Cycles>());
+        }
+        const Terminal::Key key = keys.at(question["key"].get<std::size_t>());
+        return {{"state", key.state}, {"code", key.code}};
+    };
+    return run_in_child([&](const Ask& parent) { return figures_of(program, max_cycles, parent); },
+                        answer);
 }
 
 std::string row_text(const Json& row) {
@@ -155,7 +192,7 @@ std::vector<Contestant> contestants_for(const ProgramRequest& request,
 
 Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
              const Simulation::Heartbeat& heartbeat) {
-    std::vector<Terminal::Key> keys;
+    SharedKeys keys{input};
     std::optional<std::string> output;
     bool agree = true;
     Json rows = Json::array();
@@ -163,17 +200,18 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
         Json row = {{"machine", program.machine->name},
                     {"convention", convention},
                     {"accuracy", program.machine->accuracy}};
-        SharedConsole console{input, keys};
         if (refusal.empty()) {
-            run_into(row, program, console, max_cycles, heartbeat);
+            row.update(run_contestant(program, keys, max_cycles, heartbeat));
         } else {
             row["error"] = "not built: " + without_severity(refusal);
         }
-        if (!row.contains("error") && !output) {
-            output = console.output;
-        } else if (!row.contains("error") && *output != console.output) {
+        if (!output && row.contains("output")) {
+            output = row["output"].get<std::string>();
+        }
+        if (output && row.value("output", *output) != *output) {
             agree = false;
-            row["output"] = console.output;
+        } else {
+            row.erase("output");
         }
         rows.push_back(std::move(row));
     }

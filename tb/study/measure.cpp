@@ -2,6 +2,7 @@
 
 #include "callsim/cosim/plan.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/run/child.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/spill/replay.hpp"
@@ -103,7 +104,7 @@ Json run_point(const Program& program, const Subject& subject, const RecordingRe
 Json replay_point(const spill::Trace& trace, const Settings& settings) {
     const auto registers = static_cast<unsigned>(settings.get(replay_registers));
     const spill::Prices prices{settings.get(word_cost), settings.get(episode_cost)};
-    const Kernel kernel;
+    const KernelClaim kernel;
     spill::Replay replay{"spill", trace, regstack::config_from(settings, "int", registers, 32),
                          cosim::unit_factory(settings)};
     replay.run();
@@ -123,7 +124,9 @@ Json replay_point(const spill::Trace& trace, const Settings& settings) {
 
 Json replay_calls_of(const Program& program, const Point& point) {
     const ScratchFolder folder;
-    const Json run = run_point(program, *point.subject, {.call_trace = folder / "calls"});
+    const Json run = run_in_child([&](const Ask&) {
+        return run_point(program, *point.subject, {.call_trace = folder / "calls"});
+    });
     return run["status"] != "ok" ? run
                                  : replay_point(spill::parse_trace("the calls of " + program.name,
                                                                    read_file(folder / "calls")),

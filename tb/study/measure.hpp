@@ -19,7 +19,7 @@ Build build_for(const Point& point);
 /// Equal for points whose builds cannot differ.
 std::string build_identity(const Point& point);
 
-/// Runs a point, and gives its columns of results. "status" is "ok" or "failed".
+/// Runs a point in this process, and gives its columns of results. "status" is "ok" or "failed".
 Json measure(const Point& point, const Build& build);
 Json failure(const std::string& error);
 

@@ -9,11 +9,14 @@
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
+#include <iostream>
 #include <map>
 #include <optional>
 #include <system_error>
@@ -51,6 +54,9 @@ pid_t start_program(const Job& job) {
 }
 
 pid_t start_copy(const std::function<int()>& work) {
+    // What is still buffered would be printed by both.
+    std::cout.flush();
+    std::fflush(stdout);
     const pid_t process = fork();
     if (process < 0) {
         throw std::system_error{errno, std::generic_category(), "cannot start a process"};
@@ -88,10 +94,10 @@ public:
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
 
-    std::optional<Ending> ending() {
+    std::optional<Ending> ending(int wait_options = WNOHANG) {
         const std::chrono::duration<double> age = std::chrono::steady_clock::now() - began_;
         int status = 0;
-        if (waitpid(process_, &status, WNOHANG) == process_) {
+        if (waitpid(process_, &status, wait_options) == process_) {
             process_ = 0;
             return WIFEXITED(status)
                        ? Ending{Ending::Kind::exited, WEXITSTATUS(status), age.count()}
@@ -107,7 +113,101 @@ private:
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
 
+/// One end of a stream of messages between two processes.
+class Channel {
+public:
+    struct Message {
+        bool is_last;
+        std::string text;
+    };
+
+    explicit Channel(int socket) : socket_{socket} {}
+    ~Channel() { close(socket_); }
+    Channel(const Channel&) = delete;
+    Channel& operator=(const Channel&) = delete;
+
+    /// If the other end is gone, the next receive() says so.
+    void send(const Message& message) const {
+        const Header header{message.is_last ? 1U : 0U, message.text.size()};
+        std::string bytes{reinterpret_cast<const char*>(&header), sizeof header};
+        bytes += message.text;
+        transfer(bytes.data(), bytes.size(), ::send);
+    }
+
+    /// Nothing if the other end is gone.
+    [[nodiscard]] std::optional<Message> receive() const {
+        Header header{};
+        if (!transfer(reinterpret_cast<char*>(&header), sizeof header, recv)) {
+            return std::nullopt;
+        }
+        Message message{header.is_last != 0, std::string(header.size, '\0')};
+        return transfer(message.text.data(), header.size, recv) ? std::optional{std::move(message)}
+                                                                : std::nullopt;
+    }
+
+private:
+    struct Header {
+        std::size_t is_last;
+        std::size_t size;
+    };
+
+    template <typename Call>
+    bool transfer(char* bytes, std::size_t size, Call call) const {
+        for (std::size_t done = 0; done < size;) {
+            const ssize_t count = call(socket_, bytes + done, size - done, MSG_NOSIGNAL);
+            if (count == 0 || (count < 0 && errno != EINTR)) {
+                return false;
+            }
+            done += std::max<ssize_t>(count, 0);
+        }
+        return true;
+    }
+
+    int socket_;
+};
+
+[[noreturn]] void end_like(const Ending& ending) {
+    if (ending.kind == Ending::Kind::crashed) {
+        std::raise(ending.code);
+    }
+    _exit(ending.kind == Ending::Kind::exited ? ending.code : 128 + ending.code);
+}
+
 } // namespace
+
+std::string call_in_copy(const std::function<std::string(const Dialogue& ask)>& work,
+                         const Dialogue& answer) {
+    std::array<int, 2> sockets{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
+        throw std::system_error{errno, std::generic_category(), "cannot start a process"};
+    }
+    const Channel ours{sockets[0]};
+    std::optional<Channel> theirs{sockets[1]};
+    const auto ask = [&theirs](const std::string& question) {
+        theirs->send({false, question});
+        return theirs->receive().value().text;
+    };
+    const auto serve = [&] {
+        const std::string result = work(ask);
+        std::cout.flush();
+        std::fflush(stdout);
+        theirs->send({true, result});
+        return 0;
+    };
+    Child child{{.timeout = std::chrono::seconds::max(), .work = serve}};
+    theirs.reset();
+    while (std::optional<Channel::Message> message = ours.receive()) {
+        if (message->is_last) {
+            return std::move(message->text);
+        }
+        ours.send({false, answer(message->text)});
+    }
+    std::optional<Ending> ending;
+    do {
+        ending = child.ending(0);
+    } while (!ending && errno == EINTR);
+    end_like(ending.value_or(Ending{Ending::Kind::exited, EXIT_FAILURE, 0}));
+}
 
 void run_jobs(const std::vector<Job>& jobs, unsigned at_once,
               const std::function<void(std::size_t, const Ending&)>& report,

@@ -42,6 +42,14 @@ void run_jobs(std::size_t count, const std::function<std::optional<Job>(std::siz
               unsigned at_once, const std::function<void(std::size_t, const Ending&)>& report,
               const std::function<bool()>& should_stop);
 
+/// Sends a question from a copy of a process to the original, and gives its answer.
+using Dialogue = std::function<std::string(const std::string&)>;
+
+/// Calls `work` in a copy of this process, and returns what it does; `answer` serves its questions
+/// here meanwhile. If the copy crashes or exits instead, this process ends in the same way.
+std::string call_in_copy(const std::function<std::string(const Dialogue& ask)>& work,
+                         const Dialogue& answer);
+
 struct HostCommand {
     std::vector<std::string> arguments;
     std::string input{};
