@@ -9,7 +9,4 @@ foreach(source IN LISTS sources)
   callsim_check_sources(example_${name} ${source})
 endforeach()
 
-add_test(NAME examples.extension
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/extension_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
-                 -G ${CMAKE_GENERATOR}
-                 "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}" -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+callsim_package_test(examples.extension ${CMAKE_CURRENT_SOURCE_DIR}/extension_test.sh)

@@ -1,29 +1,14 @@
 #!/usr/bin/env bash
-# extension_test.sh CMAKE BUILD [OPTION]...: installs the build, and builds and runs its example.
-set -euo pipefail
-cmake=$1
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-"$cmake" --install "$2" --prefix "$folder/installed" >/dev/null
-cd "$folder"
-mv installed moved
-cp -r moved/share/doc/callsim/examples/extension .
-"$cmake" -S extension -B build -DCMAKE_PREFIX_PATH="$folder/moved" --log-level=WARNING "${@:3}"
-"$cmake" --build build
-moved/bin/callsim examples -o firmware
-
-# expect PATTERN COMMAND...
-expect() {
-    local output
-    output=$("${@:2}" 2>&1 </dev/null) && grep -Eq "$1" <<<"$output" && return
-    printf '%s\nprinted:\n%s\nexpected: %s\n' "${*:2}" "$output" "$1"
-    return 1
-}
+# extension_test.sh [FOLDER]: builds and runs examples/extension, or another version of it.
+# shellcheck source=tests/package/user.sh
+source "$(dirname "$0")/../package/user.sh"
+if (($#)); then build_project "$1"; else build_example extension; fi
+"$CALLSIM_INSTALLED/bin/callsim" examples -o firmware
 
 # At 3 MHz the product's two microseconds are 6 cycles; at 1 MHz they are 2.
-expect 'r0 = 42 after 96 cycles' build/own_device extension/multiply.mac bus.check=true
-expect 'r0 = 42 after 92 cycles' build/own_device extension/multiply.mac clock.frequency=1000000
-expect 'r0 = 42' build/own_device extension/multiply.mac cache.size=256
+expect 'r0 = 42 after 96 cycles' build/own_device source/multiply.mac bus.check=true
+expect 'r0 = 42 after 92 cycles' build/own_device source/multiply.mac clock.frequency=1000000
+expect 'r0 = 42' build/own_device source/multiply.mac cache.size=256
 expect 'spilled 2 words, stalled 10 cycles' build/own_bench
 
 # Where lazy spills 2 of A's words, the new policy spills all 15 of A's and B's.

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <sstream>
@@ -40,6 +41,23 @@ fs::path outside_reference_file(const fs::path& relative) {
              "; tests/reference/README.md says where to get it");
     }
     return folder / relative;
+}
+
+std::vector<fs::path> released_folders() {
+    const std::string named = variable("CALLSIM_RELEASED");
+    const fs::path root = named.empty() ? source_file("../shared/released") : fs::path{named};
+    std::vector<fs::path> folders;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator{root, absent}) {
+        if (entry.is_directory()) {
+            folders.push_back(fs::canonical(entry));
+        }
+    }
+    if (folders.empty()) {
+        skip(root.string() + " holds no release's files; CALLSIM_RELEASED names their folder");
+    }
+    std::ranges::sort(folders);
+    return folders;
 }
 
 fs::path oracle(const std::string& program, const std::string& package) {

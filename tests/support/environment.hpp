@@ -17,6 +17,10 @@ std::filesystem::path reference_file(const std::filesystem::path& relative);
 /// Someone else's data, under CALLSIM_REFERENCE; skips the test if it is not there.
 std::filesystem::path outside_reference_file(const std::filesystem::path& relative);
 
+/// The folder of each release, under CALLSIM_RELEASED or else ../shared/released beside the
+/// checkout; skips the test if there is none.
+std::vector<std::filesystem::path> released_folders();
+
 /// A program on PATH; skips the test, naming the Debian package, if it is not there.
 std::filesystem::path oracle(const std::string& program, const std::string& package);
 
