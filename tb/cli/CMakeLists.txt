@@ -1,6 +1,6 @@
 callsim_library(cli
   SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp debug.cpp
-          host_terminal.cpp listings.cpp peers.cpp regress.cpp run.cpp signals.cpp spill.cpp sweep.cpp verify.cpp
+          host_terminal.cpp listings.cpp regress.cpp run.cpp signals.cpp spill.cpp sweep.cpp verify.cpp
   USES callsim::batch callsim::conform callsim::regress callsim::run
   PRIVATE_USES callsim::debug callsim::report callsim::study callsim::spill callsim::verify CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,4 @@
 #include "callsim/cli/commands.hpp"
-#include "callsim/cli/peers.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/child.hpp"
 #include "callsim/run/examples.hpp"
@@ -122,7 +121,8 @@ void add_contenders(std::vector<Contender>& all, const Machine& machine) {
         ProgramRequest request{machine.benchmark, std::string{machine.name}};
         std::istringstream words{std::string{settings}};
         request.assignments.assign(std::istream_iterator<std::string>{words}, {});
-        return prepare_program(request, read_example);
+        return prepare_program(
+            request, examples().contains(machine.benchmark) ? FileReader{read_example} : read_file);
     };
     const auto add = [&](std::string_view variant, const Program& program, const Output* output) {
         all.push_back(
@@ -138,23 +138,21 @@ void add_contenders(std::vector<Contender>& all, const Machine& machine) {
     for (const Output& output : timed_outputs) {
         add(output.option, plain, &output);
     }
-    if (machine.name == "pdp11") {
-        all.push_back({"SIMH, on pdp11's program", [plain](double seconds) {
-                           return Speed{0, simh_speed(plain, seconds)};
-                       }});
-    } else if (machine.name == "s360") {
-        all.push_back({"Hercules, on s360's program",
-                       [plain](double) {
-                           return Speed{0, hercules_speed(plain)};
+    if (const Peer& peer = machine.peer; peer.speed != nullptr) {
+        all.push_back({fmt::format("{}, on {}'s program", peer.name, machine.name),
+                       [plain, &peer](double seconds) {
+                           return Speed{0, peer.speed(plain, seconds)};
                        },
-                       true});
+                       peer.is_timed_once});
     }
 }
 
 std::vector<Contender> contenders(const std::string& filter) {
     std::vector<Contender> all;
     for (const Machine& machine : machines()) {
-        add_contenders(all, machine);
+        if (!machine.benchmark.empty()) {
+            add_contenders(all, machine);
+        }
     }
     std::erase_if(
         all, [&](const Contender& each) { return each.name.find(filter) == std::string::npos; });

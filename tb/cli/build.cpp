@@ -10,7 +10,9 @@ namespace callsim::cli {
 int build(const BuildOptions& options) {
     const Program program = prepare_program(options.program);
     OutputFiles outputs{program.inputs};
-    outputs.open(options.image).write(encode_image(program.image, options.image));
+    const OwnImageFormat* own = program.machine->own_format(extension_of(options.image));
+    const auto encode = own != nullptr ? own->encode : encode_image;
+    outputs.open(options.image).write(encode(program.image, options.image));
     if (!options.listing.empty()) {
         if (program.listing.empty()) {
             throw InputError{program.name + ": error: only source has a listing"};

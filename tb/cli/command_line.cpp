@@ -6,6 +6,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <set>
+
 namespace callsim::cli {
 namespace {
 
@@ -225,9 +227,13 @@ private:
         auto [app, options] = command<Options>(
             "conform", "Compare a machine with reference traces",
             [](const Options& given) { return conform(given.machine, given.reference); });
-        app.add_option("MACHINE", options.machine)
-            ->required()
-            ->check(CLI::IsMember({"i8086", "pdp11"}));
+        std::set<std::string> names;
+        for (const Machine& machine : machines()) {
+            if (machine.conform != nullptr) {
+                names.emplace(machine.name);
+            }
+        }
+        app.add_option("MACHINE", options.machine)->required()->check(CLI::IsMember(names));
         add_path(app, "REFERENCE", options.reference, "The traces")->required();
     }
 

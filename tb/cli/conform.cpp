@@ -1,15 +1,18 @@
 #include "callsim/cli/commands.hpp"
-#include "callsim/conform/i8086.hpp"
-#include "callsim/conform/pdp11.hpp"
+#include "callsim/conform/cases.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/core.h>
 
 namespace callsim::cli {
 
 int conform(const std::string& machine, const std::filesystem::path& reference) {
-    const Conformance result =
-        machine == "i8086" ? i8086::conform(reference) : pdp11::conform(reference);
+    const auto check = find_machine(machine).conform;
+    if (check == nullptr) {
+        throw InputError{fmt::format("callsim: error: {} has no reference traces", machine)};
+    }
+    const Conformance result = check(reference);
     for (const std::string& failure : result.failures) {
         fmt::print("{}\n", failure);
     }

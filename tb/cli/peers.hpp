@@ -1,14 +1,16 @@
 #pragma once
 
+#include "callsim/boards/pdp11/simh.hpp"
+#include "callsim/boards/s360/hercules.hpp"
 #include "callsim/run/program.hpp"
 
-// Emulators that keep no time, as the benchmark's ceiling. Each gives the instructions a second at
-// which it runs a program, or 0 if it is not installed.
+// Release 0.1 had these here. A machine now names its own; see Machine::peer.
 namespace callsim::cli {
 
-double simh_speed(const Program& program, double seconds);
+using pdp11::simh_speed;
 
-/// The program must count its rounds in a word named ROUNDS.
-double hercules_speed(const Program& program);
+inline double hercules_speed(const Program& program) {
+    return s360::hercules_speed(program, 1);
+}
 
 } // namespace callsim::cli

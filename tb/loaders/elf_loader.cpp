@@ -52,9 +52,8 @@ private:
     }
 
     void read_header() {
-        const auto* machine =
-            std::ranges::find(elf_machines, header_.e_machine, &ElfMachine::number);
-        if (machine == std::end(elf_machines)) {
+        const std::optional<ElfMachine> machine = elf_machine_numbered(header_.e_machine);
+        if (!machine) {
             throw BadImage{fmt::format("the program is for a processor that is not modelled here "
                                        "(ELF machine {})",
                                        header_.e_machine)};

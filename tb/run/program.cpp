@@ -42,6 +42,21 @@ void configure(Program& program, const ProgramRequest& request,
                           configuration.inputs().end());
 }
 
+Image image_for(const ProgramRequest& request) {
+    for (const Machine& machine : machines()) {
+        if (const OwnImageFormat* format = machine.own_format(extension_of(request.path))) {
+            if (request.load_at) {
+                refuse(request,
+                       "this format carries its own addresses; --load-at is for a raw .bin");
+            }
+            Image image = format->load(request.path);
+            image.machine = machine.name;
+            return image;
+        }
+    }
+    return load_image(request.path, request.load_at);
+}
+
 } // namespace
 
 std::vector<std::string_view> translators_of(const std::filesystem::path& path) {
@@ -66,7 +81,7 @@ Program configure_program(const ProgramRequest& request) {
         refuse(request, "--load-at is for raw images; source sets its own origin");
     }
     if (!is_source) {
-        program.image = load_image(request.path, request.load_at);
+        program.image = image_for(request);
         if (!program.image.machine.empty()) {
             suited.emplace_back(program.image.machine);
         }

@@ -1,8 +1,8 @@
 #include "callsim/fuzz/targets.hpp"
 
+#include "callsim/boards/i8086/conform.hpp"
 #include "callsim/boards/pascal.hpp"
-#include "callsim/conform/i8086.hpp"
-#include "callsim/conform/pdp11.hpp"
+#include "callsim/boards/pdp11/conform.hpp"
 #include "callsim/debug/gdb_stub.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/regress/manifest.hpp"
@@ -221,6 +221,9 @@ std::map<std::string, Target> all_targets() {
         all["image." + extension] = loader(extension);
     }
     for (const Machine& machine : machines()) {
+        if (conventions_of(machine).empty()) {
+            continue; // both targets start from compiled Pascal
+        }
         all["pascal." + std::string{machine.name}] = compiler(machine);
         all["code." + std::string{machine.name}] = processor(machine);
     }

@@ -199,8 +199,8 @@ private:
 } // namespace
 
 std::string encode_elf(const Image& image, const std::filesystem::path& output) {
-    const auto* machine = std::ranges::find(elf_machines, image.machine, &ElfMachine::name);
-    if (machine == std::end(elf_machines)) {
+    const std::optional<ElfMachine> machine = elf_machine_named(image.machine);
+    if (!machine) {
         throw InputError{fmt::format("{}: error: there is no ELF form for the machine \"{}\"",
                                      output.string(), image.machine)};
     }

@@ -153,6 +153,11 @@ std::string_view obstacle(const Image& image, ImageFormat format) {
 
 } // namespace
 
+bool is_image_extension(std::string_view extension) {
+    return std::ranges::any_of(extensions,
+                               [extension](const auto& known) { return known.first == extension; });
+}
+
 ImageFormat image_format_of(const std::filesystem::path& path) {
     const std::string extension = path.has_extension() ? extension_of(path) : ".elf";
     std::string known;

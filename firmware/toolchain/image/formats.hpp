@@ -13,6 +13,9 @@ inline constexpr std::uint64_t com_segment_start = 0x10000;
 inline constexpr std::uint64_t com_entry = com_segment_start + 0x100;
 inline constexpr std::uint64_t largest_com = 0xFFFE - 0x100;
 
+/// Whether an extension, in lower case and with its dot, names one of these formats.
+bool is_image_extension(std::string_view extension);
+
 /// By extension; a path without one is ELF. Throws InputError for an unknown extension.
 ImageFormat image_format_of(const std::filesystem::path& path);
 

@@ -11,7 +11,4 @@ callsim_library(toolchain/pascal
                 USES callsim::toolchain_image callsim::toolchain_support
                 PRIVATE_USES callsim_pascal_runtime fmt::fmt)
 
-add_subdirectory(pdp11)
-add_subdirectory(s360)
-add_subdirectory(samson)
-add_subdirectory(x86)
+callsim_add_machine_folders(NAME)

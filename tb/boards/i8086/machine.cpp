@@ -1,8 +1,11 @@
 #include "callsim/boards/i8086/machine.hpp"
 
 #include "callsim/boards/i8086/board.hpp"
+#include "callsim/boards/i8086/conform.hpp"
 #include "callsim/boards/pascal.hpp"
 #include "callsim/cpu/i8086/microcode_text.hpp"
+#include "callsim/observe/stack/frame_source.hpp"
+#include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
 #include "callsim/toolchain/pascal/x86/back_end.hpp"
@@ -57,6 +60,9 @@ Machine machine() {
         },
         .list_microcode = list_microcode,
         .microcode_names = microcode_names,
+        .elf_number = 0x8086, // EM_386 would mean 32-bit code
+        .read_frames = stack::x86_frames,
+        .conform = conform,
     };
 }
 

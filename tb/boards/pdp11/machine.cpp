@@ -2,7 +2,11 @@
 
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/pdp11/board.hpp"
+#include "callsim/boards/pdp11/conform.hpp"
+#include "callsim/boards/pdp11/simh.hpp"
 #include "callsim/cpu/pdp11/microcode_text.hpp"
+#include "callsim/observe/stack/frame_source.hpp"
+#include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/pascal/pdp11/back_end.hpp"
 #include "callsim/toolchain/pdp11/assembler.hpp"
 
@@ -48,6 +52,10 @@ Machine machine() {
         },
         .list_microcode = list_microcode,
         .microcode_names = microcode_names,
+        .elf_number = EM_PDP11,
+        .read_frames = stack::pdp11_frames,
+        .conform = conform,
+        .peer = {"SIMH", simh_speed},
     };
 }
 

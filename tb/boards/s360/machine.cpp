@@ -2,6 +2,9 @@
 
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/s360/board.hpp"
+#include "callsim/boards/s360/hercules.hpp"
+#include "callsim/observe/stack/frame_source.hpp"
+#include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/pascal/s360/back_end.hpp"
 
 namespace callsim::s360 {
@@ -55,6 +58,9 @@ Machine machine() {
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<S360Board>("s360", settings, terminal);
         },
+        .elf_number = EM_S390,
+        .read_frames = stack::s360_frames,
+        .peer = {"Hercules", hercules_speed, true},
     };
 }
 

@@ -3,7 +3,9 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/x86/board.hpp"
 #include "callsim/loaders/decoders.hpp"
+#include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/gcc/compiler.hpp"
+#include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
 #include "callsim/toolchain/pascal/x86/back_end.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -100,6 +102,8 @@ Machine machine_of() {
             return std::make_unique<FlatBoard>(is_long ? "x86_64" : "x86_32", Width, settings,
                                                terminal);
         },
+        .elf_number = is_long ? EM_X86_64 : EM_386,
+        .read_frames = stack::x86_frames,
     };
 }
 

@@ -29,6 +29,7 @@ public:
     virtual void fill(StackView& view) const = 0;
 };
 
+// These were released here. Each is in its machine's folder under tb/boards.
 std::unique_ptr<FrameSource> pdp11_frames(const Guest& guest);
 std::unique_ptr<FrameSource> s360_frames(const Guest& guest);
 std::unique_ptr<FrameSource> samson_frames(const Guest& guest);

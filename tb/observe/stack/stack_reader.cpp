@@ -2,18 +2,14 @@
 
 #include "callsim/observe/stack/frame_source.hpp"
 
-#include <map>
+#include <algorithm>
+#include <bit>
 
 namespace callsim::stack {
 namespace {
 
 std::unique_ptr<FrameSource> source_for(const Guest& guest) {
-    const std::map<std::string_view, std::unique_ptr<FrameSource> (*)(const Guest&)> makers = {
-        {"pdp11", pdp11_frames}, {"samson", samson_frames}, {"s360", s360_frames},
-        {"i8086", x86_frames},   {"x86-32", x86_frames},    {"x86-64", x86_frames},
-    };
-    const auto maker = makers.find(guest.machine.name);
-    return maker != makers.end() ? maker->second(guest) : nullptr;
+    return guest.machine.read_frames != nullptr ? guest.machine.read_frames(guest) : nullptr;
 }
 
 } // namespace

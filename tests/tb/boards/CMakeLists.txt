@@ -1,2 +1,2 @@
-callsim_tests(boards SOURCES board_files_test.cpp hierarchies_test.cpp
-              USES callsim::regress callsim::testing_runs)
+callsim_tests(boards SOURCES board_files_test.cpp hierarchies_test.cpp machines_test.cpp
+              USES callsim::cli callsim::testing_runs)

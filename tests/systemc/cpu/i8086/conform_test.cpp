@@ -1,4 +1,4 @@
-#include "callsim/conform/i8086.hpp"
+#include "callsim/boards/i8086/conform.hpp"
 #include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 #include "callsim/toolchain/support/input_error.hpp"

@@ -1,5 +1,5 @@
+#include "callsim/boards/pdp11/conform.hpp"
 #include "callsim/conform/gzip.hpp"
-#include "callsim/conform/pdp11.hpp"
 #include "callsim/cpu/pdp11/cpu.hpp"
 #include "callsim/sim/kernel.hpp"
 #include "callsim/testing/catch.hpp"

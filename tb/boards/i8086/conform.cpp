@@ -1,6 +1,6 @@
-#include "callsim/conform/i8086.hpp"
+#include "callsim/boards/i8086/conform.hpp"
 
-#include "callsim/conform/i8086_rig.hpp"
+#include "callsim/boards/i8086/rig.hpp"
 #include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/text.hpp"

@@ -1,29 +1,16 @@
-#include "callsim/cli/peers.hpp"
+#include "callsim/boards/s360/hercules.hpp"
 
+#include "callsim/boards/peer.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/procedure_names.hpp"
 #include "callsim/run/simulation.hpp"
-#include "callsim/toolchain/image/formats.hpp"
-#include "callsim/toolchain/support/processes.hpp"
-#include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/core.h>
 
 #include <bit>
 
-namespace callsim::cli {
+namespace callsim::s360 {
 namespace {
-
-std::optional<HostResult> run_peer(std::vector<std::string> arguments,
-                                   const ScratchFolder& folder) {
-    try {
-        HostResult result =
-            run_host_program({std::move(arguments), "", folder.path(), std::chrono::hours{2}});
-        return result.succeeded() ? std::optional{std::move(result)} : std::nullopt;
-    } catch (const std::system_error&) {
-        return std::nullopt;
-    }
-}
 
 double big_endian_word(std::array<unsigned char, 4> bytes) {
     return __builtin_bswap32(std::bit_cast<std::uint32_t>(bytes));
@@ -31,22 +18,7 @@ double big_endian_word(std::array<unsigned char, 4> bytes) {
 
 } // namespace
 
-double simh_speed(const Program& program, double seconds) {
-    const ScratchFolder folder;
-    folder.write("program.lda", encode_image(program.image, "program.lda"));
-    const auto time_of = [&](double instructions) {
-        folder.write("script", fmt::format("set cpu 11/03\nload program.lda\nstep {:.0f}\nquit\n",
-                                           instructions));
-        const auto result = run_peer({"pdp11", "script"}, folder);
-        return result ? result->ending.seconds : 0;
-    };
-    const double instructions = std::clamp(seconds * 50e6, 10e6, 2e9);
-    const double spent = time_of(instructions) - time_of(1);
-    return spent > 0 ? instructions / spent : 0;
-}
-
-/// It runs for a second, the shortest pause that its scripts have.
-double hercules_speed(const Program& program) {
+double hercules_speed(const Program& program, double /*seconds*/) {
     const Address counter = address_of(program, "ROUNDS");
     ScriptedTerminal terminal;
     Simulation ours{program, terminal};
@@ -78,4 +50,4 @@ double hercules_speed(const Program& program) {
     return big_endian_word(rounds) * a_round;
 }
 
-} // namespace callsim::cli
+} // namespace callsim::s360

@@ -1,4 +1,4 @@
-#include "callsim/conform/i8086_rig.hpp"
+#include "callsim/boards/i8086/rig.hpp"
 
 namespace callsim::i8086 {
 

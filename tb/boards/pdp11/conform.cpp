@@ -1,4 +1,4 @@
-#include "callsim/conform/pdp11.hpp"
+#include "callsim/boards/pdp11/conform.hpp"
 
 #include "callsim/boards/pdp11/board.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
