@@ -115,7 +115,9 @@ private:
         add_program(app, options.program);
         RecordingRequest& files = options.recordings;
         add_number(app, "--max-cycles", options.max_cycles, "Stop at this cycle, with status 3");
-        add_path(app, "--stats", files.statistics, "Write statistics as JSON");
+        CLI::Option* stats = add_path(app, "--stats", files.statistics, "Write statistics as JSON");
+        app.add_flag("--lines", files.profiles_lines, "Add each source line's cycles to them")
+            ->needs(stats);
         CLI::Option* wave = add_path(app, "--wave", files.wave, "Write a waveform, .fst or .vcd");
         add_number(app, "--wave-from", files.wave_window.from, "Its first cycle")->needs(wave);
         add_number(app, "--wave-to", files.wave_window.to, "The cycle that it ends before")
@@ -131,6 +133,9 @@ private:
                  "Write the calls as JSON for Perfetto or speedscope");
         add_path(app, "--report", files.report, "Write an HTML report");
         app.add_flag("--profile", options.prints_profile, "Print each procedure's cycles");
+        app.add_flag("--annotate", options.prints_source,
+                     "Print the source with each line's cycles and causes");
+        add_path(app, "--callgrind", files.callgrind, "Write the profile for KCachegrind");
         app.add_option("--stack-at", options.stack.moments,
                        "Print the live frames at a cycle, or on a procedure's first or Nth entry")
             ->type_name("CYCLE|PROCEDURE[:N]")

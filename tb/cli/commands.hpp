@@ -15,6 +15,7 @@ struct RunOptions {
     StackRequest stack;
     bool prints_profile = false;
     Cycles max_cycles = never;
+    bool prints_source = false;
 };
 int run(const RunOptions& options);
 

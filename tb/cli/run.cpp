@@ -46,7 +46,7 @@ private:
     Clock::time_point next_ = Clock::now() + std::chrono::seconds{1};
 };
 
-RecordingRequest with_command(const RunOptions& options) {
+RecordingRequest recordings_for(const RunOptions& options) {
     std::vector<std::string> words = command_words(options.program);
     words.insert(words.begin(), {"callsim", "run"});
     if (options.max_cycles != never) {
@@ -54,6 +54,7 @@ RecordingRequest with_command(const RunOptions& options) {
     }
     RecordingRequest request = options.recordings;
     request.command = shell_command(words);
+    request.profiles_lines = request.profiles_lines || options.prints_source;
     return request;
 }
 
@@ -73,7 +74,7 @@ int run(const RunOptions& options) {
     HostTerminal terminal;
     Simulation simulation{program, terminal};
     catch_interrupts();
-    Recordings recordings{simulation, with_command(options)};
+    Recordings recordings{simulation, recordings_for(options)};
     StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
                          std::fflush(stdout);
                          fmt::print(stderr, "{}{}", terminal.is_mid_line() ? "\n" : "", text);
@@ -102,6 +103,9 @@ int run(const RunOptions& options) {
     print_summary(simulation, stop);
     fmt::print(stderr, "{}{}", stack.last_words(stop),
                options.prints_profile ? profile_table(simulation) : "");
+    if (options.prints_source) {
+        fmt::print(stderr, "{}", recordings.annotated_source());
+    }
     if (stop.reason == Stop::Reason::mismatch) {
         fmt::print(stderr, "replay: {}\n",
                    replay_command(program_invocation_name, options.program,

@@ -8,6 +8,6 @@ callsim_library(observe
           cause_profile.cpp chrome_trace.cpp fst_writer.cpp
           output_file.cpp save_file.cpp traces.cpp vcd_writer.cpp wave_recorder.cpp
   USES callsim::boards fmt::fmt
-  PRIVATE_USES callsim::fst nlohmann_json::nlohmann_json)
+  PRIVATE_USES callsim::fst callsim::ledger nlohmann_json::nlohmann_json)
 
 add_subdirectory(stack)

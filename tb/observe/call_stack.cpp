@@ -26,7 +26,7 @@ CallStack::Index CallStack::procedure_at(Address address) {
 void CallStack::listen(std::function<void(const Change&)> listener) {
     for (const Frame& frame : stack_->frames) {
         for (unsigned count = 0; count <= frame.repeats; ++count) {
-            listener({now_, frame.procedure, true});
+            listener({now_, frame.procedure, true, frame.partner, frame.site});
         }
     }
     listeners_.push_back(std::move(listener));
@@ -97,7 +97,9 @@ void CallStack::push(Frame frame) {
     if (Activity& activity = stack_->activity[frame.procedure]; activity.frames++ == 0) {
         activity.since = stack_->elapsed;
     }
-    announce(frame.procedure, true);
+    if (!listeners_.empty()) {
+        announce({now_, frame.procedure, true, frame.partner, frame.site});
+    }
 }
 
 void CallStack::pop() {
@@ -112,7 +114,9 @@ void CallStack::pop() {
     } else {
         stack_->frames.pop_back();
     }
-    announce(left, false);
+    if (!listeners_.empty()) {
+        announce({now_, left, false});
+    }
 }
 
 void CallStack::pop_above(std::uint64_t level) {
@@ -143,15 +147,15 @@ void CallStack::switch_to(const ControlEvent& event) {
         std::max(procedures_[stack_->frames.front().procedure].need, event.need);
 }
 
-void CallStack::announce(Index procedure, bool is_entry) const {
+void CallStack::announce(const Change& change) const {
     for (const auto& listener : listeners_) {
-        listener({now_, procedure, is_entry});
+        listener(change);
     }
 }
 
 void CallStack::announce_all(const Frame& frame, bool is_entry) const {
     for (unsigned count = 0; count <= frame.repeats; ++count) {
-        announce(frame.procedure, is_entry);
+        announce({now_, frame.procedure, is_entry, frame.partner, frame.site, is_entry});
     }
 }
 

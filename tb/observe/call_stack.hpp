@@ -28,6 +28,10 @@ public:
         Cycles cycle;
         Index procedure;
         bool is_entry;
+        // The rest describes an entry.
+        Index caller = 0;
+        Address site = 0;        ///< of the instruction that made the frame
+        bool is_resumed = false; ///< the frame is not new, but its stack runs again
     };
 
     struct LiveFrame {
@@ -87,7 +91,7 @@ private:
     void pop();
     void pop_above(std::uint64_t level);
     void switch_to(const ControlEvent& event);
-    void announce(Index procedure, bool is_entry) const;
+    void announce(const Change& change) const;
     void announce_all(const Frame& frame, bool is_entry) const;
 
     Radix radix_;

@@ -1,16 +1,45 @@
 #include "callsim/run/recordings.hpp"
 
+#include "callsim/lines/line_reports.hpp"
 #include "callsim/observe/save_file.hpp"
 #include "callsim/observe/traces.hpp"
+#include "callsim/run/examples.hpp"
 #include "callsim/run/procedure_names.hpp"
 #include "callsim/run/statistics.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace callsim {
+namespace {
+
+bool needs_lines(const RecordingRequest& request) {
+    return request.profiles_lines || !request.callgrind.empty();
+}
+
+/// A profile by line also reads the source files that an image names.
+std::vector<std::filesystem::path> files_read(const Program& program,
+                                              const RecordingRequest& request) {
+    std::vector<std::filesystem::path> files = program.inputs;
+    if (needs_lines(request)) {
+        files.insert(files.end(), program.image.files.begin(), program.image.files.end());
+    }
+    return files;
+}
+
+/// The compiler's run-time library is built in, though a user's file may have the same name.
+SourceTexts sources_of(const Program& program) {
+    auto library = examples();
+    std::erase_if(library, [&program](const auto& file) {
+        return !file.first.starts_with("runtime/") ||
+               std::ranges::count(program.inputs, std::filesystem::path{file.first}) != 0;
+    });
+    return {program.image, library};
+}
+
+} // namespace
 
 Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
-    : simulation_{simulation}, outputs_{simulation.program().inputs} {
+    : simulation_{simulation}, outputs_{files_read(simulation.program(), request)} {
     Processor& cpu = simulation.processor();
     const Radix radix = simulation.program().machine->radix;
     if (!request.statistics.empty()) {
@@ -26,6 +55,13 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
         if (CallCosts::has_phases(simulation.program().image)) {
             simulation.measure_calls();
         }
+    }
+    if (!request.callgrind.empty()) {
+        callgrind_ = &outputs_.open(request.callgrind);
+    }
+    if (needs_lines(request)) {
+        lines_ = std::make_unique<LineReports>(cpu, simulation.calls(), simulation.program().image,
+                                               sources_of(simulation.program()));
     }
     if (!request.trace.empty()) {
         trace_instructions(outputs_.open(request.trace), cpu, radix);
@@ -46,6 +82,12 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     if (!request.wave.empty()) {
         record_waves(request);
     }
+}
+
+Recordings::~Recordings() = default;
+
+std::string Recordings::annotated_source() const {
+    return lines_ ? lines_->annotated_source() : "";
 }
 
 void Recordings::record_waves(const RecordingRequest& request) {
@@ -93,7 +135,15 @@ void Recordings::keep_up(Cycles now) {
 
 void Recordings::finish(const Stop& stop) {
     if (statistics_ != nullptr) {
-        statistics_->write(json_text(statistics_of(simulation_, stop)));
+        nlohmann::ordered_json statistics = statistics_of(simulation_, stop);
+        if (lines_) {
+            statistics["lines"] = lines_->statistics();
+        }
+        statistics_->write(json_text(statistics));
+    }
+    if (callgrind_ != nullptr) {
+        const Program& program = simulation_.program();
+        callgrind_->write(lines_->callgrind(program.name, *program.machine));
     }
     if (report_) {
         report_file_->write(report_->page(stop, command_));

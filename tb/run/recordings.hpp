@@ -7,6 +7,8 @@
 
 namespace callsim {
 
+class LineReports;
+
 /// The files to make of a run; an empty path is not made.
 struct RecordingRequest {
     std::filesystem::path statistics{};
@@ -20,6 +22,8 @@ struct RecordingRequest {
     std::filesystem::path chrome_trace{};
     std::filesystem::path report{};
     std::string command{}; ///< for the report: how to repeat the run
+    std::filesystem::path callgrind{};
+    bool profiles_lines = false; ///< for the statistics and annotated_source(); it slows the run
 };
 
 /// Opens a run's files before it starts, so that a bad one is refused at once, and puts them all
@@ -27,6 +31,7 @@ struct RecordingRequest {
 class Recordings {
 public:
     Recordings(Simulation& simulation, const RecordingRequest& request);
+    ~Recordings();
 
     /// Call with the kernel paused. Throws InputError if a write has failed.
     void keep_up(Cycles now);
@@ -34,6 +39,9 @@ public:
 
     /// Empty if there are no waves.
     [[nodiscard]] const std::filesystem::path& save_file() const { return save_file_; }
+
+    /// The source with each line's cycles; empty unless the lines were profiled.
+    [[nodiscard]] std::string annotated_source() const;
 
 private:
     void record_waves(const RecordingRequest& request);
@@ -49,6 +57,8 @@ private:
     std::optional<RunReport> report_;
     std::string command_;
     std::filesystem::path save_file_;
+    std::unique_ptr<LineReports> lines_;
+    OutputFile* callgrind_ = nullptr;
 };
 
 } // namespace callsim

@@ -2,9 +2,11 @@
 
 #include "callsim/sim/counter.hpp"
 #include "callsim/sim/hierarchy.hpp"
+#include "callsim/toolchain/image/flatten.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <xxhash.h>
 
 #include <cmath>
 #include <numeric>
@@ -38,6 +40,19 @@ Json by_name(std::span<const std::string_view> names, const auto& value_at) {
         object[std::string{names[index]}] = value_at(index);
     }
     return object;
+}
+
+/// Covers the entry point and every byte with its address, however a file divides them.
+std::string image_hash(const Program& program) {
+    Image memory;
+    memory.segments = program.image.segments;
+    std::string bytes = std::to_string(program.entry());
+    for (const Image::Segment& segment : flatten(memory).segments) {
+        bytes += fmt::format(" {} {} ", segment.address, segment.bytes.size());
+        bytes.append(segment.bytes.begin(), segment.bytes.end());
+    }
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 Json counters_of(const Simulation& simulation) {
@@ -123,6 +138,7 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
         {"machine", program.machine->name},
         {"accuracy", program.machine->accuracy},
         {"settings", to_json(program.settings)},
+        {"image_hash", image_hash(program)},
         {"stop", stop_name(stop.reason)},
         {"exit_status", static_cast<int>(exit_status_of(stop))},
         {"cycles", cpu.cycles()},
