@@ -1,8 +1,9 @@
 callsim_library(cli
-  SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp debug.cpp
+  SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp debug.cpp diff.cpp
           host_terminal.cpp listings.cpp regress.cpp run.cpp signals.cpp spill.cpp sweep.cpp verify.cpp
   USES callsim::batch callsim::conform callsim::regress callsim::run
-  PRIVATE_USES callsim::debug callsim::report callsim::study callsim::spill callsim::verify CLI11::CLI11)
+  PRIVATE_USES callsim::debug callsim::diff callsim::report callsim::study callsim::spill
+               callsim::verify CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
 # The option parser is slow to optimise. At -O0 the linker would give its unoptimised copies of the
 # standard templates to every other file.

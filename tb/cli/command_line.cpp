@@ -21,6 +21,7 @@ public:
         add_debug();
         add_build();
         add_compare();
+        add_diff();
         add_sweep();
         add_spill();
         add_verify();
@@ -173,6 +174,14 @@ private:
                    "Stop each run at this cycle, with status 3");
         add_path(app, "--stats", options.statistics, "Write the table as JSON");
         add_path(app, "--report", options.report, "Write an HTML report");
+    }
+
+    void add_diff() {
+        auto [app, options] = command<DiffOptions>("diff", "Say why two runs took different cycles",
+                                                   explain_difference);
+        add_path(app, "A", options.a, "The statistics of one run")->required();
+        add_path(app, "B", options.b, "Those of the other")->required();
+        add_path(app, "--stats", options.statistics, "Write the differences as JSON");
     }
 
     void add_sweep() {

@@ -43,6 +43,13 @@ struct CompareOptions {
 };
 int compare(const CompareOptions& options);
 
+struct DiffOptions {
+    std::filesystem::path a;
+    std::filesystem::path b;
+    std::filesystem::path statistics;
+};
+int explain_difference(const DiffOptions& options);
+
 struct SweepOptions {
     std::filesystem::path study;
     std::filesystem::path folder;

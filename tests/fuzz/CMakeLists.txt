@@ -1,6 +1,6 @@
 callsim_library(fuzz SOURCES targets.cpp
   USES callsim::run
-  PRIVATE_USES callsim::conform callsim::debug callsim::regress callsim::spill callsim::study)
+  PRIVATE_USES callsim::conform callsim::debug callsim::diff callsim::regress callsim::spill callsim::study)
 callsim_tests(fuzz SOURCES targets_test.cpp USES callsim::fuzz)
 
 # It links only with Clang; see ./dev fuzz.

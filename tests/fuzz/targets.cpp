@@ -5,6 +5,7 @@
 #include "callsim/boards/pdp11/conform.hpp"
 #include "callsim/debug/gdb_stub.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/diff/difference.hpp"
 #include "callsim/regress/manifest.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
@@ -176,6 +177,21 @@ Target reference_reader(Conformance (*conform)(const std::filesystem::path&),
             [seed] { return Texts{seed}; }};
 }
 
+constexpr std::string_view saved_run = R"({
+    "schema": 1, "machine": "samson", "stop": "halt", "image_hash": "00ff", "cycles": 9,
+    "settings": {"cache.size": 0, "sim.dmi": true, "memory.model": "sram"},
+    "causes": {"fetch": 4, "call": 5},
+    "procedures": [{"name": "main", "own_cycles": 2}, {"name": "fib", "own_cycles": 7}],
+    "lines": [{"file": "", "line": 0, "text": "", "cycles": 1},
+              {"file": "a/fib.pas", "line": 4, "text": "begin", "cycles": 8}]})";
+
+void explain_statistics(const std::string& text) {
+    const diff::Difference difference{diff::parse_run("a.json", saved_run),
+                                      diff::parse_run("b.json", text)};
+    diff::to_table(difference);
+    json_text(diff::to_json(difference));
+}
+
 std::map<std::string, Target> all_targets() {
     std::map<std::string, Target> all = {
         {"source.mac", assembler("pdp11", ".mac")},
@@ -183,6 +199,7 @@ std::map<std::string, Target> all_targets() {
         {"source.bal", assembler("s360", ".bal")},
         {"source.asm", assembler("i8086", ".asm")},
         {"board", {configure_board, boards}},
+        {"statistics", {explain_statistics, [] { return Texts{std::string{saved_run}}; }}},
         {"trace",
          {[](const std::string& text) { check_fit(spill::parse_trace("input", text), 16); },
           [] { return Texts{"call A 7 # first\ncall B 8\nret\nRET\n"}; }}},

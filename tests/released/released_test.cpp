@@ -106,7 +106,7 @@ TEST_CASE("a release's study resumes in its folder, and loses no row or column")
     CHECK(std::ranges::count(csv_now, '\n') == std::ranges::count(csv_before, '\n'));
 }
 
-TEST_CASE("each field of a release's statistics is still written") {
+TEST_CASE("each field of a release's statistics is still written, and diff reads them") {
     const fs::path release = each_release();
     const ScratchFolder folder;
     unsigned files = 0;
@@ -120,6 +120,8 @@ TEST_CASE("each field of a release's statistics is still written") {
         const fs::path program = release / (before.at("machine").get<std::string>() + ".elf");
         output_of({CALLSIM_PROGRAM, "run", program, "--stats", folder / "now.json"});
         check_kept(fields_of(before), fields_of(json_in(folder / "now.json")));
+        CHECK_THAT(output_of({CALLSIM_PROGRAM, "diff", file, folder / "now.json"}),
+                   Catch::Contains(before.at("cycles").dump() + " cycles on"));
     }
     CHECK(files > 0);
 }

@@ -1,0 +1,23 @@
+#include "callsim/cli/commands.hpp"
+#include "callsim/cli/signals.hpp"
+#include "callsim/diff/difference.hpp"
+#include "callsim/run/statistics.hpp"
+
+#include <fmt/core.h>
+
+namespace callsim::cli {
+
+int explain_difference(const DiffOptions& options) {
+    const diff::Difference difference{diff::parse_run(options.a, read_file(options.a)),
+                                      diff::parse_run(options.b, read_file(options.b))};
+    OutputFiles outputs{{options.a, options.b}};
+    if (!options.statistics.empty()) {
+        outputs.open(options.statistics).write(json_text(diff::to_json(difference)));
+    }
+    fmt::print("{}", diff::to_table(difference));
+    flush_standard_output();
+    outputs.commit();
+    return succeeded;
+}
+
+} // namespace callsim::cli
