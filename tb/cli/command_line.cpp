@@ -169,6 +169,10 @@ private:
             "compare", "Run a program on every machine and convention", compare);
         app.add_option("--machine", options.machines, "Only this machine; may be repeated")
             ->allow_extra_args(false);
+        app.add_option("--vary", options.variations,
+                       "Run with each of these values of a setting; may be repeated")
+            ->type_name("KEY=A,B,...")
+            ->allow_extra_args(false);
         add_program_and_settings(app, options.program);
         add_number(app, "--max-cycles", options.max_cycles,
                    "Stop each run at this cycle, with status 3");

@@ -40,6 +40,7 @@ struct CompareOptions {
     Cycles max_cycles = never;
     std::filesystem::path statistics;
     std::filesystem::path report;
+    std::vector<std::string> variations{}; ///< each KEY=A,B,...
 };
 int compare(const CompareOptions& options);
 

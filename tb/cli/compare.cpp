@@ -17,6 +17,9 @@ std::string compare_command(const CompareOptions& options) {
     for (const std::string& machine : options.machines) {
         words.insert(words.end(), {"--machine", machine});
     }
+    for (const std::string& variation : options.variations) {
+        words.insert(words.end(), {"--vary", variation});
+    }
     return shell_command(words);
 }
 
@@ -31,8 +34,11 @@ int worst_status(const study::Json& comparison) {
 } // namespace
 
 int compare(const CompareOptions& options) {
+    std::vector<study::Variation> variations;
+    std::ranges::transform(options.variations, std::back_inserter(variations),
+                           study::parse_variation);
     const std::vector<study::Contestant> contestants =
-        study::contestants_for(options.program, options.machines);
+        study::contestants_for(options.program, options.machines, variations);
     std::vector<std::filesystem::path> inputs;
     for (const study::Contestant& contestant : contestants) {
         inputs.insert(inputs.end(), contestant.program.inputs.begin(),
@@ -45,8 +51,9 @@ int compare(const CompareOptions& options) {
     OutputFile* page = options.report.empty() ? nullptr : &outputs.open(options.report);
 
     HostTerminal terminal;
-    study::Json comparison = study::compare(contestants, terminal, options.max_cycles,
-                                            [](Cycles) { return !was_interrupted(); });
+    study::Json comparison = study::compare(
+        contestants, terminal, options.max_cycles, [](Cycles) { return !was_interrupted(); },
+        variations);
     comparison["command"] = compare_command(options);
     fmt::print("{}", study::comparison_table(comparison));
     if (statistics != nullptr) {

@@ -2,10 +2,8 @@
 
 #include "callsim/boards/pascal.hpp"
 #include "callsim/run/child.hpp"
-#include "callsim/run/configuration.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/study/measure.hpp"
-#include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
 
@@ -62,49 +60,6 @@ private:
     std::size_t next_ = 0;
 };
 
-std::string key_of(const std::string& assignment) {
-    return assignment.substr(0, assignment.find('='));
-}
-
-std::vector<std::string> machines_for(const ProgramRequest& request,
-                                      const std::vector<std::string>& named) {
-    std::vector<std::string> names;
-    for (const std::string& name : named) {
-        if (std::ranges::count(names, name) == 0) {
-            names.push_back(name);
-        }
-    }
-    if (names.empty()) {
-        const auto translators = translators_of(request.path);
-        names.assign(translators.begin(), translators.end());
-    }
-    return names.empty() ? std::vector{configure_program(request).image.machine} : names;
-}
-
-/// A setting that no machine has stays, so that it is refused.
-ProgramRequest request_for(ProgramRequest request, const std::string& machine,
-                           const std::vector<std::string>& all) {
-    request.machine = machine;
-    std::erase_if(request.assignments, [&](const std::string& assignment) {
-        const auto has_it = [key = key_of(assignment)](const std::string& name) {
-            return find_machine(name).settings().has(key);
-        };
-        return !has_it(machine) && std::ranges::any_of(all, has_it);
-    });
-    return request;
-}
-
-std::vector<std::string> open_conventions(const ProgramRequest& request, const Program& program) {
-    if (extension_of(request.path) != ".pas") {
-        return {""};
-    }
-    const auto& entries = program.settings.entries();
-    const auto entry = std::ranges::find(entries, convention_setting, &Settings::Entry::name);
-    const bool is_chosen = !entry->origin.empty() ||
-                           std::ranges::count(request.assignments, convention_setting, key_of) != 0;
-    return is_chosen ? std::vector{to_text(entry->value)} : conventions_of(*program.machine);
-}
-
 /// A row's figures and, as "output", what the run printed; or its error.
 Json figures_of(const Program& program, Cycles max_cycles, const Ask& parent) {
     ChildConsole console{parent};
@@ -141,9 +96,43 @@ Json run_contestant(const Program& program, SharedKeys& keys, Cycles max_cycles,
                         answer);
 }
 
-std::string row_text(const Json& row) {
-    const std::string name = fmt::format("{:<8} {:<10}", row["machine"].get<std::string>(),
-                                         row["convention"].get<std::string>());
+/// The varied settings' values; null where the machine has no such setting. The convention has a
+/// column already.
+Json varied_values(const Program& program, const std::vector<Variation>& variations) {
+    const Json settings = to_json(program.settings);
+    Json values = Json::object();
+    for (const Variation& variation : variations) {
+        if (variation.key != convention_setting) {
+            values[variation.key] = settings.value(variation.key, Json{});
+        }
+    }
+    return values;
+}
+
+/// The cells of the varied settings: the heading's, and then each row's.
+std::vector<std::string> varied_cells(const Json& rows) {
+    std::vector<std::string> lines(rows.size() + 1);
+    const Json first = rows.empty() ? Json::object() : rows[0].value("varied", Json::object());
+    for (const auto& setting : first.items()) {
+        std::vector<std::string> cells{setting.key()};
+        for (const Json& row : rows) {
+            const Json& value = row["varied"][setting.key()];
+            cells.push_back(value.is_null()     ? "-"
+                            : value.is_string() ? value.get<std::string>()
+                                                : value.dump());
+        }
+        const std::size_t width =
+            std::ranges::max(cells, {}, [](const std::string& cell) { return cell.size(); }).size();
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            lines[line] += fmt::format(" {:>{}}", cells[line], width);
+        }
+    }
+    return lines;
+}
+
+std::string row_text(const Json& row, const std::string& varied) {
+    const std::string name = fmt::format("{:<8} {:<10}{}", row["machine"].get<std::string>(),
+                                         row["convention"].get<std::string>(), varied);
     if (row.contains("error")) {
         return fmt::format("{} {}\n", name, row["error"].get<std::string>());
     }
@@ -158,40 +147,8 @@ std::string row_text(const Json& row) {
 
 } // namespace
 
-std::vector<Contestant> contestants_for(const ProgramRequest& request,
-                                        const std::vector<std::string>& machine_names) {
-    const std::vector<std::string> names = machines_for(request, machine_names);
-    std::vector<Contestant> contestants;
-    for (const std::string& name : names) {
-        const Program configured = configure_program(request_for(request, name, names));
-        for (const std::string& convention : open_conventions(request, configured)) {
-            Contestant& contestant = contestants.emplace_back(Contestant{configured, convention});
-            if (!convention.empty()) {
-                contestant.program.settings.set(convention_setting, convention);
-            }
-            try {
-                build_program(contestant.program);
-                contestant.program.image.entry =
-                    request.start ? request.start : contestant.program.image.entry;
-            } catch (const InputError& error) {
-                contestant.refusal = error.what();
-            }
-        }
-    }
-    for (const Contestant& refused : contestants) {
-        const auto stands_in = [&](const Contestant& other) {
-            return other.refusal.empty() &&
-                   (machine_names.empty() || other.program.machine == refused.program.machine);
-        };
-        if (std::ranges::none_of(contestants, stands_in)) {
-            throw InputError{refused.refusal};
-        }
-    }
-    return contestants;
-}
-
 Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
-             const Simulation::Heartbeat& heartbeat) {
+             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations) {
     SharedKeys keys{input};
     std::optional<std::string> output;
     bool agree = true;
@@ -200,6 +157,9 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
         Json row = {{"machine", program.machine->name},
                     {"convention", convention},
                     {"accuracy", program.machine->accuracy}};
+        if (!variations.empty()) {
+            row["varied"] = varied_values(program, variations);
+        }
         if (refusal.empty()) {
             row.update(run_contestant(program, keys, max_cycles, heartbeat));
         } else {
@@ -223,12 +183,14 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
 }
 
 std::string comparison_table(const Json& comparison) {
-    std::string text = fmt::format("{:<8} {:<10} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n",
-                                   "machine", "convention", "cycles", "cycles a call",
+    const std::vector<std::string> varied = varied_cells(comparison["rows"]);
+    auto cells = varied.begin();
+    std::string text = fmt::format("{:<8} {:<10}{} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n",
+                                   "machine", "convention", *cells++, "cycles", "cycles a call",
                                    "instructions", "memory traffic", "code size", "peak stack");
     std::size_t ended = 0;
     for (const Json& row : comparison["rows"]) {
-        text += row_text(row);
+        text += row_text(row, *cells++);
         ended += row.contains("error") ? 0 : 1;
     }
     text +=

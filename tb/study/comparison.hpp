@@ -12,16 +12,27 @@ struct Contestant {
     std::string refusal{};  ///< why it could not be built
 };
 
+/// A setting, and the values to compare.
+struct Variation {
+    std::string key;
+    std::vector<std::string> values;
+};
+
+/// Reads KEY=A,B,... Throws SettingError.
+Variation parse_variation(const std::string& text);
+
 /// Builds a program for each of the machines, or if none is named for all that can build it, and
-/// under each convention that the request leaves open. A setting goes to the machines that have
-/// it. Throws InputError or SettingError if a named machine refuses, or if all do.
+/// under each convention that the request leaves open and each combination of the variations. A
+/// setting goes to the machines that have it. A machine that no variation concerns is left out
+/// unless it is named. Throws InputError or SettingError if a named machine refuses, or if all do.
 std::vector<Contestant> contestants_for(const ProgramRequest& request,
-                                        const std::vector<std::string>& machine_names);
+                                        const std::vector<std::string>& machine_names,
+                                        const std::vector<Variation>& variations = {});
 
 /// Runs each with the same input, which is read only as far as one asks for it. docs/reports.md
 /// describes the result.
 Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
-             const Simulation::Heartbeat& heartbeat);
+             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations = {});
 
 std::string comparison_table(const Json& comparison);
 

@@ -5,7 +5,11 @@
 
 const ran = data.rows.filter((row) => !row.error);
 const machines = distinct(ran.map((row) => row.machine));
-const labelOf = (row) => row.convention ? `${row.machine} · ${row.convention}` : row.machine;
+const varied = Object.keys(data.rows[0].varied || {});
+/** What tells a row from the others of its machine. */
+const choicesOf = (row) => [row.convention, ...varied.filter((key) => row.varied[key] !== null)
+  .map((key) => `${key}=${row.varied[key]}`)].filter(Boolean);
+const labelOf = (row) => [row.machine, ...choicesOf(row)].join(" · ");
 const measures = {
   cycles: "Cycles", calls: "Calls", cycles_a_call: "Cycles a call", instructions: "Instructions",
   memory_traffic: "Memory traffic", code_size: "Code size", peak_stack: "Peak stack",
@@ -53,14 +57,16 @@ function drawCauses() {
       {id: `causes-${index}`, role: "img", "aria-label": `Cycles by cause on ${machine}`})))));
   machines.forEach((machine, index) => {
     const rows = ran.filter((row) => row.machine === machine);
-    drawBars(`causes-${index}`, rows.map((row) => row.convention || machine),
+    drawBars(`causes-${index}`, rows.map((row) => choicesOf(row).join(" · ") || machine),
       stacks(rows, "causes", () => 1));
   });
 }
 
 function showTables() {
-  showTable("table", ["Machine", "Convention", ...Object.values(measures)], ran.map(
-    (row) => [row.machine, row.convention, ...Object.keys(measures).map((name) => row[name])]));
+  showTable("table", ["Machine", "Convention", ...varied, ...Object.values(measures)], ran.map(
+    (row) => [row.machine, row.convention,
+      ...varied.map((key) => row.varied[key] === null ? "-" : String(row.varied[key])),
+      ...Object.keys(measures).map((name) => row[name])]));
   showTable("accuracy", ["Machine", "Accuracy"], machines.map(
     (machine) => [machine, ran.find((row) => row.machine === machine).accuracy]));
   const failures = data.rows.filter((row) => row.error);

@@ -25,6 +25,70 @@ TEST_CASE("compare has a row for each machine and convention, with the figures o
     }
 }
 
+TEST_CASE("compare --vary has a row for each combination, with the figures of its own run") {
+    const ScratchFolder folder;
+    const std::string program = example("pascal/fib.pas");
+    const Outcome outcome = run_callsim(
+        {"compare", "--vary", "regstack.int.registers=4, 0x10", "--vary",
+         "compiler.checks=true,false", program, "--machine", "samson", "--machine", "x86-64",
+         "--vary", "compiler.convention=frame,save-all", "--stats", folder / "all.json"});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.out,
+               Catch::Contains("convention regstack.int.registers compiler.checks       cycles") &&
+                   Catch::Contains("x86-64   frame                           -           false"));
+    const auto all = json_in(folder / "all.json");
+    Words rows;
+    for (const auto& row : all["rows"]) {
+        std::string name = row["convention"].get<std::string>();
+        Words run = {"run",       program,
+                     "--machine", row["machine"],
+                     "--stats",   folder / "one.json",
+                     "--set",     "compiler.convention=" + name};
+        for (const auto& setting : row["varied"].items()) {
+            name += " " + setting.value().dump();
+            if (!setting.value().is_null()) {
+                run.insert(run.end(), {"--set", setting.key() + "=" + setting.value().dump()});
+            }
+        }
+        run_callsim(run);
+        CHECK(json_in(folder / "one.json")["cycles"] == row["cycles"]);
+        rows.push_back(name);
+    }
+    CHECK(rows == Words{"save-all true 4", "save-all false 4", "save-all true 16",
+                        "save-all false 16", "frame true null", "frame false null"});
+    CHECK_THAT(all["command"].get<std::string>(),
+               Catch::Contains("--vary compiler.checks=true,false"));
+}
+
+TEST_CASE("compare --vary leaves out the machines that it does not concern") {
+    const auto runs = [](const std::string& program, const std::string& variation) {
+        return run_callsim({"compare", example(program), "--vary", variation}).out;
+    };
+    CHECK_THAT(runs("pascal/fib.pas", "regstack.policy=lazy,flush"), Catch::Contains("All 4 "));
+    CHECK_THAT(runs("pascal/fib.pas", "compiler.convention=cdecl,os"), Catch::Contains("All 3 "));
+    CHECK_THAT(runs("pdp11/jsr.mac", "memory.wait_states=0,1,2"), Catch::Contains("All 3 "));
+}
+
+TEST_CASE("compare refuses a variation that cannot be run") {
+    const std::string program = example("pascal/fib.pas");
+    const std::string many = "=1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1";
+    for (const auto& [options, cause] : std::map<Words, std::string>{
+             {{"cache.size"}, "--vary takes KEY=A,B"},
+             {{"cache.sise=0,64"}, R"(did you mean "cache.size")"},
+             {{"memory.wait_states=1,,2"}, "memory.wait_states"},
+             {{"memory.model=sram,core"}, "core"},
+             {{"compiler.convention=jsr,fast"}, R"(has a convention "fast")"},
+             {{"cache.size=0,64", "--set", "cache.size=64"}, "also given"},
+             {{"cache.size=0", "--vary", "cache.size=64"}, "also given"},
+             {{"cache.seed" + many, "--vary", "cache.ways" + many}, "more than 1000"}}) {
+        Words words = {"compare", program, "--vary"};
+        words.insert(words.end(), options.begin(), options.end());
+        check_refused(words, cause);
+    }
+    check_refused({"compare", example("pdp11/jsr.mac"), "--vary", "compiler.convention=jsr"},
+                  "only Pascal");
+}
+
 TEST_CASE("the phases of a call are those of its instructions") {
     const ScratchFolder folder;
     const auto program =

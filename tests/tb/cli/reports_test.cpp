@@ -106,6 +106,15 @@ TEST_CASE("a comparison's report draws its rows") {
     }
 }
 
+TEST_CASE("a comparison's report names the values of a varied setting") {
+    const ScratchFolder folder;
+    run_callsim({"compare", example("pdp11/jsr.mac"), "--vary", "memory.wait_states=0,3",
+                 "--report", folder / "r.html"});
+    const Json seen = seen_in(folder / "r.html", R"({labels: drawn("cycles").labels})");
+    CHECK(seen["labels"].get<Words>() ==
+          Words{"pdp11 · memory.wait_states=0", "pdp11 · memory.wait_states=3"});
+}
+
 TEST_CASE("a study's report draws its curves, the optimum and the Pareto front") {
     const ScratchFolder folder;
     run_callsim({"sweep", source_file("firmware/studies/policies.toml"), "-o", folder.path()});
