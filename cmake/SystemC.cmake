@@ -3,7 +3,12 @@
 add_library(callsim::systemc INTERFACE IMPORTED GLOBAL)
 find_package(Threads REQUIRED)
 
-find_package(SystemCLanguage CONFIG QUIET HINTS $ENV{SYSTEMC_HOME})
+if(NOT "$ENV{SYSTEMC_HOME}" STREQUAL "")
+  # If that install has no CMake package, the system's must not win.
+  find_package(SystemCLanguage CONFIG QUIET PATHS $ENV{SYSTEMC_HOME} NO_DEFAULT_PATH)
+elseif(NOT SYSTEMC_LIBRARY)
+  find_package(SystemCLanguage CONFIG QUIET)
+endif()
 if(SystemCLanguage_FOUND)
   set(systemc_library SystemC::systemc)
 else()

@@ -1,5 +1,8 @@
 # The kinds of target that the project is made of.
 
+# The installed program must still find a library that lies outside the system's folders.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 # Left-over units of renamed targets would otherwise be linted for ever.
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/lint)
 

@@ -24,7 +24,7 @@ macro(add_variant prefix depth covered)
     COMMAND ${VERILATOR} --cc --vpi -O3 -Wno-fatal --x-assign fast --top-module regstack
             --prefix ${prefix} --Mdir verilated/${prefix} -GDepth=${depth} -GWidth=64
             -GIndexBits=32 ${ARGN} ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${SOURCES}
-    COMMAND_ERROR_IS_FATAL ANY)
+    OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB parts verilated/${prefix}/*.cpp)
   list(TRANSFORM parts REPLACE "(.+)" "#include \"\\1\"\n")
   file(WRITE ${prefix}.cpp ${parts})
