@@ -24,7 +24,7 @@ private:
     OutputFile& file_;
     Processor& processor_;
     const CallStack& calls_;
-    std::unique_ptr<std::FILE, decltype(&std::fclose)> events_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> events_;
     std::vector<CallStack::Index> open_;
     std::unordered_map<CallStack::Index, std::uint64_t> written_;
 };
