@@ -63,15 +63,17 @@ fi
 apt-config dump Acquire::http Acquire::https Acquire::Check-Valid-Until Acquire::Check-Date \
     >"$root/etc/apt/apt.conf.d/50host"
 cp -L /etc/hosts /etc/resolv.conf "$root/etc"
-git -C "$root/callsim" fetch -q --depth 1 "$PWD" HEAD
+git -C "$root/callsim" fetch -q --update-shallow "$PWD" HEAD
 git -C "$root/callsim" checkout -q --force --detach FETCH_HEAD
 
 mount -t proc proc "$root/proc"
 mount --rbind /dev "$root/dev"
-if [[ -d ${CALLSIM_REFERENCE:-} ]]; then
-    share "$CALLSIM_REFERENCE" /reference -o ro
-    environment+=(CALLSIM_REFERENCE=/reference)
-fi
+for name in CALLSIM_REFERENCE CALLSIM_RELEASED; do
+    if [[ -d ${!name:-} ]]; then
+        share "${!name}" "/data/$name" -o ro
+        environment+=("$name=/data/$name")
+    fi
+done
 if [[ $cache ]]; then
     share "$cache" /ccache
     environment+=(CCACHE_DIR=/ccache CCACHE_BASEDIR=/callsim CCACHE_NOHASHDIR=1)
