@@ -81,7 +81,7 @@ auto reader_at(const std::byte* place) {
 
 std::function<std::uint64_t()> reader_of(const Handle& word, unsigned width,
                                          std::span<const std::byte> bytes) {
-    switch (bytes.size() == std::bit_ceil((width + 7) / 8) ? bytes.size() : 0) {
+    switch (bytes.size()) {
     case 1:
         return reader_at<std::uint8_t>(bytes.data());
     case 2:
@@ -106,7 +106,8 @@ void add_signals(std::string path, const Handle& variable, const Members& member
     for (std::size_t index = 0; index < words.size(); ++index) {
         const auto width = static_cast<unsigned>(vpi_get(vpiSize, words[index].get()));
         const std::size_t size = bytes.size() / words.size();
-        if (width >= 1 && width <= 64) {
+        // Older Verilators describe an array of single bits as one word.
+        if (width >= 1 && width <= 64 && (size == 0 || size == std::bit_ceil((width + 7) / 8))) {
             signals.push_back({is_array(variable) ? fmt::format("{}_{}", path, index) : path, width,
                                reader_of(words[index], width, bytes.subspan(index * size, size))});
         }
@@ -117,9 +118,18 @@ void add_signals(std::string path, const Handle& variable, const Members& member
 
 std::vector<InnerSignal> inner_signals(const std::string& module, const Members& members) {
     std::map<std::string, Handle> scopes;
-    // A module with no public signal in or below it has no handle.
-    if (const Handle top = owned(vpi_handle_by_name(std::string{module}.data(), nullptr))) {
-        add_scopes(top, scopes);
+    const auto add = [&scopes](std::string path) {
+        // A scope with no public signal in or below it has no handle.
+        if (const Handle scope = owned(vpi_handle_by_name(path.data(), nullptr))) {
+            add_scopes(scope, scopes);
+        }
+    };
+    add(module);
+    // Older Verilators find a generate block only by its name.
+    for (const auto& [path, bytes] : members) {
+        if (const std::size_t dot = path.rfind('.'); dot != std::string::npos) {
+            add(module + "." + path.substr(0, dot));
+        }
     }
     std::vector<InnerSignal> signals;
     for (const auto& [path, scope] : scopes) {
