@@ -15,6 +15,7 @@ public:
     void operator++() { ++value_; }
     void operator+=(std::uint64_t amount) { value_ += amount; }
     void raise_to(std::uint64_t value) { value_ = value > value_ ? value : value_; }
+    void clear() { value_ = 0; }
 
     [[nodiscard]] std::uint64_t value() const { return value_; }
 

@@ -7,18 +7,24 @@
 
 namespace callsim {
 
-/// Every object of a type below a module, such as its counters or probes, in order of creation.
+/// Every object of a type among some objects and below them, in order of creation.
 template <typename Object>
-std::vector<Object*> find_all(const sc_core::sc_object& root) {
+std::vector<Object*> find_all(const std::vector<sc_core::sc_object*>& objects) {
     std::vector<Object*> found;
-    for (sc_core::sc_object* child : root.get_child_objects()) {
-        if (auto* object = dynamic_cast<Object*>(child)) {
+    for (sc_core::sc_object* each : objects) {
+        if (auto* object = dynamic_cast<Object*>(each)) {
             found.push_back(object);
         }
-        const std::vector<Object*> below = find_all<Object>(*child);
+        const std::vector<Object*> below = find_all<Object>(each->get_child_objects());
         found.insert(found.end(), below.begin(), below.end());
     }
     return found;
+}
+
+/// Those below a module, such as its counters or probes.
+template <typename Object>
+std::vector<Object*> find_all(const sc_core::sc_object& root) {
+    return find_all<Object>(root.get_child_objects());
 }
 
 /// While it lives, new objects become children of a module whose constructor has ended.

@@ -7,6 +7,7 @@
 
 #include "callsim/sim/address_sanitizer.hpp"
 #include "callsim/sim/hierarchy.hpp"
+#include "callsim/sim/processor.hpp"
 
 #include <fmt/core.h>
 
@@ -127,6 +128,9 @@ void run_kernel_until(const sc_core::sc_time& end) {
 }
 
 void run_kernel() {
+    for (Processor* processor : find_all<Processor>(sc_core::sc_get_top_level_objects())) {
+        processor->pause_kernel_on_stop();
+    }
     sc_core::sc_start();
     restore_sanitizer_stack();
 }

@@ -51,7 +51,7 @@ void join_simulation(const sc_core::sc_object& object);
 /// ahead see the end as a pending event, so they do not pass it.
 void run_kernel_until(const sc_core::sc_time& end);
 
-/// Runs until the kernel is paused, or has nothing left to do.
+/// Runs until a processor stops, or the kernel is paused or has nothing left to do.
 void run_kernel();
 
 } // namespace callsim

@@ -4,6 +4,7 @@
 
 #include <systemc>
 
+#include <memory>
 #include <string_view>
 
 namespace callsim {
@@ -30,30 +31,46 @@ public:
     Probe(const char* name, unsigned width) : sc_object{name}, width_{width} {}
 
     [[nodiscard]] unsigned width() const { return width_; }
-    [[nodiscard]] bool is_on() const { return sink_ != nullptr; }
+    [[nodiscard]] bool is_on() const { return is_on_; }
 
     /// Call before the simulation starts.
     void connect(ProbeSink& sink, unsigned number) {
         sink_ = &sink;
         number_ = number;
+        is_on_ = true;
     }
+    /// Gives it a second sink, which it keeps; with none it is only turned on.
+    void trace(std::shared_ptr<ProbeSink> tracer) {
+        tracer_ = std::move(tracer);
+        is_on_ = true;
+    }
+    [[nodiscard]] ProbeSink* tracer() const { return tracer_.get(); }
 
     template <typename Value>
     void set(Cycles now, const Value& value) {
         if (is_on()) {
-            sink_->set(number_, now, value);
+            tell_now(now, value);
         }
     }
 
     template <typename Value>
     void schedule(Cycles later, const Value& value) {
         if (is_on()) {
-            sink_->schedule(number_, later, value);
+            tell_later(later, value);
         }
     }
 
 private:
+    void tell_now(Cycles now, std::uint64_t value);
+    void tell_now(Cycles now, std::string_view value);
+    void tell_later(Cycles later, std::uint64_t value);
+    void tell_later(Cycles later, std::string_view value);
+    template <typename Tell>
+    void tell_sinks(const Tell& tell);
+
+    bool is_on_ = false;
     ProbeSink* sink_ = nullptr;
+    std::shared_ptr<ProbeSink> tracer_;
     unsigned number_ = 0;
     unsigned width_;
 };

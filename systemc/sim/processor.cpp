@@ -14,7 +14,10 @@ Timeline::Account Processor::account() const {
 void Processor::end_run(Stop stop, const Timeline::Account& account) {
     stop_ = std::move(stop);
     final_account_ = account;
-    sc_core::sc_pause();
+    stopped_.notify(timeline_.clock().offset());
+    if (pauses_kernel_) {
+        sc_core::sc_pause();
+    }
 }
 
 } // namespace callsim

@@ -66,9 +66,9 @@ struct ControlEvent {
     bool is_new = false;
 };
 
-/// What every processor offers. It runs in its own thread from cycle 0, and can be examined
-/// whenever the kernel is paused.
-class Processor : public sc_core::sc_module {
+/// What every processor offers. It runs in its own thread, and can be examined whenever the kernel
+/// is paused.
+class Processor : public sc_core::sc_module, public Timed {
 public:
     Tap<Retirement> retired{"retired"};
     Tap<Execution> executed{"executed"};
@@ -103,6 +103,10 @@ public:
 
     /// Set once the guest has ended the run.
     [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
+    /// Notified in the cycle in which that happens. The rest of the simulation goes on.
+    [[nodiscard]] const sc_core::sc_event& stopped_event() const { return stopped_; }
+    /// Makes sc_start() return as soon as this processor stops.
+    void pause_kernel_on_stop(bool pauses = true) { pauses_kernel_ = pauses; }
 
     [[nodiscard]] const Timebase& timebase() const { return timeline_.clock().timebase(); }
     [[nodiscard]] Cycles cycles() const { return total(account()); }
@@ -113,14 +117,18 @@ protected:
 
     [[nodiscard]] Timeline& timeline() { return timeline_; }
 
-    /// Ends the run with the cycles of the given account, and pauses the kernel. The thread
-    /// returns afterwards.
+    /// Ends the run with the cycles of the given account.
     void end_run(Stop stop, const Timeline::Account& account);
+    void forget_stop() { stop_.reset(); }
 
 private:
+    [[nodiscard]] const Timebase& cycle_length() const override { return timebase(); }
+
     Timeline timeline_;
     std::optional<Stop> stop_;
     Timeline::Account final_account_{};
+    sc_core::sc_event stopped_{"stopped"};
+    bool pauses_kernel_ = false;
 };
 
 } // namespace callsim

@@ -8,34 +8,73 @@ using sc_core::sc_time;
 using sc_core::sc_time_stamp;
 
 Cycles RunAhead::first_turn_from(const sc_time& time) const {
-    return (time.value() + timebase_.period() - 1 - phase_) / timebase_.period();
+    return time <= turn_ ? 0 : timebase_.cycles_in(time - turn_);
 }
 
 void RunAhead::refresh_horizon() {
+    const sc_time& stamp = sc_time_stamp();
     // A target that waited has moved the kernel past local time.
-    if (timebase_.at(now_, phase_) < sc_time_stamp()) {
-        now_ = timebase_.now();
+    if (turn_in(now_) < stamp) {
+        now_ = timebase_.cycle_of(stamp);
     }
-    const sc_time reach = enabled_ ? std::min(sc_core::sc_time_to_pending_activity(),
-                                              timebase_.duration(longest_run_ahead))
-                                   : sc_core::SC_ZERO_TIME;
-    horizon_ = first_turn_from(sc_time_stamp() + reach);
+    horizon_ = !enabled_ || is_abandoned_
+                   ? 0
+                   : first_turn_from(stamp + std::min(sc_core::sc_time_to_pending_activity(),
+                                                      timebase_.duration(longest_run_ahead)));
+}
+
+void RunAhead::throw_if_abandoned() const {
+    if (is_abandoned_) [[unlikely]] {
+        throw Abandoned{};
+    }
 }
 
 void RunAhead::yield_until(Cycles cycle) {
-    for (Cycles next = enabled_ ? cycle : now_; next <= cycle; ++next) {
-        if (const sc_time turn = timebase_.at(next, phase_); turn > sc_time_stamp()) {
-            sc_core::wait(turn - sc_time_stamp());
-        }
+    throw_if_abandoned();
+    for (Cycles next = enabled_ ? cycle : std::min(now_ + 1, cycle); next <= cycle; ++next) {
+        wait_for_turn(next);
     }
     now_ = cycle;
     refresh_horizon();
 }
 
-void RunAhead::sleep_until(const sc_core::sc_event& event) {
-    sc_core::wait(event);
-    now_ = std::max(now_, first_turn_from(sc_time_stamp()));
+[[gnu::always_inline]] inline void RunAhead::wait_for_turn(Cycles cycle) {
+    const sc_time turn = turn_in(cycle);
+    if (edge_ != nullptr) {
+        while (timebase_.now() < cycle && !is_abandoned_) {
+            sc_core::wait(*edge_);
+        }
+    } else if (enabled_ && alarm_ != nullptr && cycle > now_ + 1) {
+        while (sc_time_stamp() < turn && !is_abandoned_) {
+            sc_core::wait(turn - sc_time_stamp(), *alarm_);
+        }
+    }
+    throw_if_abandoned();
+    timebase_.wait_for(turn, phase_);
+    throw_if_abandoned();
+}
+
+void RunAhead::take_next_turn() {
+    const Cycles cycle = timebase_.now();
+    now_ = std::max(now_, timebase_.is_past(turn_in(cycle), phase_) ? cycle + 1 : cycle);
     yield_until(now_);
+}
+
+void RunAhead::sleep_until(const sc_core::sc_event& event) {
+    throw_if_abandoned();
+    alarm_ != nullptr ? sc_core::wait(event | *alarm_) : sc_core::wait(event);
+    take_next_turn();
+}
+
+void RunAhead::follow(const sc_core::sc_event& edge, const sc_time& lag) {
+    edge_ = &edge;
+    turn_ = timebase_.at(0, phase_) + lag;
+    enabled_ = false;
+}
+
+void RunAhead::start_afresh() {
+    is_abandoned_ = false;
+    take_next_turn();
 }
 
 bool is_anything_due_by(const sc_time& time) {
@@ -45,6 +84,12 @@ bool is_anything_due_by(const sc_time& time) {
 void catch_up(const sc_time& time) {
     if (time > sc_time_stamp() && is_anything_due_by(time)) {
         sc_core::wait(time - sc_time_stamp());
+    }
+}
+
+void catch_up(const Timebase& timebase, Cycles cycle, unsigned phase) {
+    if (const sc_time time = timebase.at(cycle, phase); is_anything_due_by(time)) {
+        timebase.wait_for(time, phase);
     }
 }
 

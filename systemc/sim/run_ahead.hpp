@@ -16,8 +16,13 @@ public:
         unsigned priority = 0; ///< distinct among masters; the lowest acts first in a cycle
     };
 
+    /// Thrown in the master's thread, between its transfers, after abandon().
+    struct Abandoned {};
+
+    /// Throws SettingError if the time resolution cannot express the clock.
     explicit RunAhead(const Config& config)
-        : timebase_{config.timebase}, phase_{1 + config.priority}, enabled_{config.enabled} {}
+        : timebase_{config.timebase}, phase_{1 + config.priority}, turn_{timebase_.at(0, phase_)},
+          enabled_{config.enabled} {}
 
     [[nodiscard]] Cycles now() const { return now_; }
     [[nodiscard]] const Timebase& timebase() const { return timebase_; }
@@ -42,21 +47,40 @@ public:
     /// How far local time is ahead of the kernel: the delay that a transaction starts with.
     [[nodiscard]] sc_core::sc_time offset() const {
         const sc_core::sc_time& stamp = sc_core::sc_time_stamp();
-        return std::max(timebase_.at(now_, phase_), stamp) - stamp;
+        return std::max(turn_in(now_), stamp) - stamp;
     }
 
     /// Call after anything that may have scheduled an event or waited.
     void refresh_horizon();
 
+    /// From now on each cycle waits for an edge, which comes `lag` after the cycle's start.
+    void follow(const sc_core::sc_event& edge, const sc_core::sc_time& lag);
+
+    /// Lets an event cut the master's waits short, so that it notices abandon() at once.
+    void wake_on(const sc_core::sc_event& event) { alarm_ = &event; }
+    void abandon() { is_abandoned_ = true; }
+    /// Forgets abandon(), and moves to this master's next turn.
+    void start_afresh();
+
 private:
-    void yield_until(Cycles cycle);
+    [[nodiscard]] sc_core::sc_time turn_in(Cycles cycle) const {
+        return timebase_.at(cycle) + turn_;
+    }
     [[nodiscard]] Cycles first_turn_from(const sc_core::sc_time& time) const;
+    void yield_until(Cycles cycle);
+    void wait_for_turn(Cycles cycle);
+    void take_next_turn();
+    void throw_if_abandoned() const;
 
     Cycles now_ = 0;
     Cycles horizon_ = 0;
     Timebase timebase_;
     unsigned phase_;
+    sc_core::sc_time turn_; ///< from the start of a cycle
     bool enabled_;
+    bool is_abandoned_ = false;
+    const sc_core::sc_event* edge_ = nullptr;
+    const sc_core::sc_event* alarm_ = nullptr;
 };
 
 /// Whether any process may act at or before a time.
@@ -64,6 +88,8 @@ bool is_anything_due_by(const sc_core::sc_time& time);
 
 /// For a target that is accessed ahead of the kernel: lets all that is due by a time happen.
 void catch_up(const sc_core::sc_time& time);
+/// The same, up to a phase of a cycle.
+void catch_up(const Timebase& timebase, Cycles cycle, unsigned phase);
 
 /// The furthest that a master runs ahead, which bounds the time to notice a request to stop.
 inline constexpr Cycles longest_run_ahead = 65'536;

@@ -6,7 +6,7 @@ namespace callsim {
 
 Timeline::Account Timeline::account_at(Cycles cycle) const {
     Account account = account_;
-    account[blocked_on_] += cycle - total(account_);
+    account[blocked_on_] += std::max(cycle, first_) - first_ - total(account_);
     return account;
 }
 

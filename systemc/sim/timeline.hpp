@@ -48,6 +48,12 @@ public:
         account_[static_cast<std::size_t>(cause)] += now() - before;
     }
 
+    /// Sleeps until an event, and charges the time.
+    template <typename Cause>
+    void sleep_until(const sc_core::sc_event& event, Cause cause) {
+        spend_on(cause, [&] { clock_.sleep_until(event); });
+    }
+
     /// Moves cycles that have been charged to another cause.
     template <typename Cause>
     void recharge(Cycles cycles, Cause from, Cause to) {
@@ -59,10 +65,18 @@ public:
     /// charged go to whatever the processor is blocked on, so a run can stop anywhere.
     [[nodiscard]] Account account_at(Cycles cycle) const;
 
+    /// Empties the account, which then counts from a cycle on.
+    void open_account(Cycles first) {
+        account_ = {};
+        blocked_on_ = 0;
+        first_ = first;
+    }
+
 private:
     RunAhead clock_;
     Account account_{};
     std::size_t blocked_on_ = 0;
+    Cycles first_ = 0;
 };
 
 /// The cycles that an account covers.

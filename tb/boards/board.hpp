@@ -75,6 +75,9 @@ protected:
     }
     void complete() { memory_.complete(); }
 
+    /// A board's run ends when its processor stops.
+    void end_of_elaboration() override { processor().pause_kernel_on_stop(); }
+
 private:
     Board(const sc_core::sc_module_name& name, const MemoryConfig& config);
 

@@ -38,7 +38,7 @@ std::filesystem::path write_save_file(OutputFiles& outputs, const std::filesyste
         fmt::format("{}[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1600 600\n"
                     "*{:.6f} -1\n[sst_expanded] 0\n[signals_width] 220\n",
                     signature, std::filesystem::absolute(waveform).string(),
-                    std::filesystem::absolute(path).string(), timebase.at(view.from).value(), zoom);
+                    std::filesystem::absolute(path).string(), view.from * timebase.period(), zoom);
     const auto show = [&](std::string_view name, unsigned width, std::string_view radix) {
         text += fmt::format("{}\n{}.{}{}\n", width == 1 ? as_binary : radix, root.name(), name,
                             width > 1 ? fmt::format("[{}:0]", width - 1) : "");

@@ -79,7 +79,7 @@ RegstackBench::cycle(Lane& lane, const regstack::Inputs& inputs, bool resets) {
         wires.rst_ni.write(!resets);
         wires.drive(inputs);
     });
-    wait(sc_core::sc_time::from_value(timebase.period() / 2));
+    wait(sc_core::sc_time::from_value(timebase.duration(1).value() / 2));
     lane.rtl.show(now_);
     lane.on_both([](cosim::Wires& wires) { wires.clk_i.write(true); });
     return {{lane.wires.status(), lane.wires.answer()},
