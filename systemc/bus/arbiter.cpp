@@ -23,20 +23,35 @@ void Arbiter::b_transport(int master, tlm::tlm_generic_payload& payload, sc_core
     TrafficExtension& traffic = traffic_of(payload, of_a_stranger);
     const sc_core::sc_time arrival = sc_core::sc_time_stamp() + delay;
     const Request request{static_cast<unsigned>(master), config_.timebase.cycle_of(arrival)};
+    if (traffic.unlocks) [[unlikely]] {
+        unlock(request.asked);
+        return payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    }
     Master& counters = masters_[request.master];
+    // A prefetch or a spill may come between a locked read and its write.
+    const bool is_amid_lock = is_locked_by_caller() && traffic.initiator != locking_initiator_;
 
     counters.asking.schedule(request.asked, 1);
-    const Cycles granted = win(request);
+    const Cycles granted = win(request, payload.is_write() && !is_amid_lock);
     is_held_ = true;
     last_master_ = request.master;
     counters.asking.schedule(granted, 0);
     owner_probe_.schedule(granted, std::string_view{counters.basename()});
     address_probe_.schedule(granted, payload.get_address());
-    free_from_ = transfer(payload, granted, traffic.shortest);
+    if (traffic.is_address_only) [[unlikely]] {
+        free_from_ = granted + traffic.shortest;
+        payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    } else {
+        free_from_ = transfer(payload, granted, traffic.shortest);
+    }
     payload.set_dmi_allowed(false);
 
-    is_held_ = traffic.locks && payload.is_response_ok();
-    locker_ = is_held_ ? sc_core::sc_get_current_process_handle() : sc_core::sc_process_handle{};
+    if (!is_amid_lock) {
+        is_held_ = traffic.locks && payload.is_response_ok();
+        locker_ =
+            is_held_ ? sc_core::sc_get_current_process_handle() : sc_core::sc_process_handle{};
+        locking_initiator_ = traffic.initiator;
+    }
     if (!is_held_) {
         owner_probe_.schedule(free_from_, std::string_view{});
     }
@@ -49,16 +64,34 @@ void Arbiter::b_transport(int master, tlm::tlm_generic_payload& payload, sc_core
     counters.wait_cycles += granted - request.asked;
     traffic.bus_wait += granted - request.asked;
     traffic.granted = granted;
+    traffic.period = config_.timebase.period();
+    traffic.is_locked = is_held_;
     delay = config_.timebase.delay_to(free_from_ - traffic.shortest, arrival);
 }
 
-Cycles Arbiter::win(const Request& request) {
-    if (is_held_ && locker_ == sc_core::sc_get_current_process_handle()) {
-        catch_up(config_.timebase.at(request.asked, arbitration_phase));
-        return request.asked;
+bool Arbiter::is_locked_by_caller() const {
+    return is_held_ && locker_ == sc_core::sc_get_current_process_handle();
+}
+
+void Arbiter::unlock(Cycles now) {
+    if (is_locked_by_caller()) {
+        is_held_ = false;
+        locker_ = {};
+        free_from_ = std::max(free_from_, now);
+        owner_probe_.schedule(free_from_, std::string_view{});
+        released_.notify();
+    }
+}
+
+Cycles Arbiter::win(const Request& request, bool is_write) {
+    const Cycles turn = std::max(request.asked, free_from_);
+    if (is_locked_by_caller()) {
+        // The write of a read-modify-write may begin before its read has ended.
+        const Cycles granted = is_write ? request.asked : turn;
+        catch_up(config_.timebase, granted, arbitration_phase);
+        return granted;
     }
     // If nothing else happens before the bus is free, nobody else can be asking then.
-    const Cycles turn = std::max(request.asked, free_from_);
     if (!is_held_ && waiting_.empty() &&
         !is_anything_due_by(config_.timebase.at(turn, arbitration_phase))) {
         return turn;
@@ -74,8 +107,8 @@ Cycles Arbiter::contend(const Request& request) {
     while (true) {
         const Cycles turn = std::max({request.asked, free_from_, config_.timebase.now()});
         if (const sc_core::sc_time time = config_.timebase.at(turn, arbitration_phase);
-            time > sc_core::sc_time_stamp()) {
-            wait(time - sc_core::sc_time_stamp());
+            config_.timebase.is_before(time, arbitration_phase)) {
+            config_.timebase.wait_for(time, arbitration_phase);
         } else if (is_held_ || choose(turn) != &request) {
             wait(released_);
         } else {

@@ -54,7 +54,9 @@ private:
 
     void b_transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     unsigned transport_dbg(int master, tlm::tlm_generic_payload& payload);
-    Cycles win(const Request& request);
+    void unlock(Cycles now);
+    [[nodiscard]] bool is_locked_by_caller() const;
+    Cycles win(const Request& request, bool is_write);
     Cycles contend(const Request& request);
     [[nodiscard]] const Request* choose(Cycles now) const;
     Cycles transfer(tlm::tlm_generic_payload& payload, Cycles start, Cycles shortest);
@@ -68,6 +70,7 @@ private:
     Cycles free_from_ = 0;
     bool is_held_ = false;              ///< its end is not known yet
     sc_core::sc_process_handle locker_; ///< holds the bus between a read and its write
+    std::string_view locking_initiator_;
     sc_core::sc_event released_{"released"};
 
     Probe owner_probe_{"owner", Probe::text};

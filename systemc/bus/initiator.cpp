@@ -1,5 +1,7 @@
 #include "callsim/bus/initiator.hpp"
 
+#include <utility>
+
 namespace callsim {
 namespace {
 
@@ -32,7 +34,8 @@ Initiator::Reply Initiator::transfer(tlm::tlm_command command, Address address,
     TrafficExtension& tag = tagged_.traffic;
     tag.traffic = traffic;
     tag.shortest = is_read ? shortest_.read : shortest_.write;
-    tag.locks = is_read && locks_reads_;
+    tag.locks = (is_read && locks_reads_) || tag.locked_bytes != 0;
+    tag.is_locked = false;
     tag.bus_wait = tag.granted = 0;
 
     sc_core::sc_time delay = clock_.offset();
@@ -40,10 +43,39 @@ Initiator::Reply Initiator::transfer(tlm::tlm_command command, Address address,
     socket->b_transport(tagged_.payload, delay);
     const Cycles waits = clock_.timebase().cycles_between(start, sc_core::sc_time_stamp() + delay);
     clock_.refresh_horizon();
+    if (tag.period != 0 && tag.period != clock_.timebase().period()) [[unlikely]] {
+        convert_bus_cycles();
+    }
     if (tag.granted > clock_.now()) {
         clock_.advance_to(tag.granted);
     }
     return {0, waits, tagged_.payload.is_response_ok(), tag.bus_wait};
+}
+
+void Initiator::convert_bus_cycles() {
+    TrafficExtension& tag = tagged_.traffic;
+    for (Cycles* cycles : {&tag.granted, &tag.bus_wait}) {
+        *cycles = *cycles * tag.period / clock_.timebase().period();
+    }
+}
+
+void Initiator::unlock() {
+    locks_reads_ = false;
+    tagged_.traffic.locked_bytes = 0;
+    if (std::exchange(tagged_.traffic.is_locked, false)) {
+        send_unlock(*socket.operator->(), name_, clock_.offset());
+        clock_.refresh_horizon();
+    }
+}
+
+void send_unlock(tlm::tlm_fw_transport_if<>& bus, std::string_view initiator,
+                 sc_core::sc_time delay) {
+    TaggedPayload message;
+    message.traffic.initiator = initiator;
+    message.traffic.unlocks = true;
+    unsigned char unused = 0;
+    prepare(message.payload, tlm::TLM_IGNORE_COMMAND, 0, {&unused, 1});
+    bus.b_transport(message.payload, delay);
 }
 
 void Initiator::request_dmi(Address address) {

@@ -81,6 +81,12 @@ public:
     /// Whether a read keeps the bus for the write that follows it.
     void lock_reads(bool locks) { locks_reads_ = locks; }
 
+    /// Makes all transfers atomic together, from a read of an operand of so many bytes until
+    /// unlock().
+    void lock(unsigned bytes) { tagged_.traffic.locked_bytes = bytes; }
+    /// Ends a lock of either kind, if there is one.
+    void unlock();
+
     /// Reads without time or side effect.
     std::optional<std::uint64_t> peek(Address address, unsigned size);
 
@@ -100,6 +106,7 @@ private:
     Reply transport(tlm::tlm_command command, Address address, unsigned size, std::uint64_t data,
                     Traffic traffic);
     void request_dmi(Address address);
+    void convert_bus_cycles();
 
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
@@ -113,5 +120,9 @@ private:
     std::string name_;
     TaggedPayload tagged_;
 };
+
+/// Ends a lock that the calling thread holds, with no further transfer. It takes no time.
+void send_unlock(tlm::tlm_fw_transport_if<>& bus, std::string_view initiator,
+                 sc_core::sc_time delay);
 
 } // namespace callsim

@@ -35,6 +35,10 @@ public:
         }
     }
 
+    [[nodiscard]] bool is_raised() const {
+        return requests_ != nullptr && (requests_->raised & mask_) != 0;
+    }
+
 private:
     InterruptRequests* requests_ = nullptr;
     std::uint32_t mask_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/sim/units.hpp"
+#include "callsim/sim/timebase.hpp"
 
 #include <tlm>
 
@@ -15,11 +15,21 @@ struct TrafficExtension : tlm::tlm_extension<TrafficExtension> {
     std::string_view initiator;
     Traffic traffic = Traffic::data;
     Cycles shortest = 1; ///< how long the initiator holds the bus if the target adds no waits
-    bool locks = false;  ///< keep the bus for this initiator's next transfer
+    /// Keep the bus for this initiator's next transfer. Others in its thread may use it meanwhile.
+    bool locks = false;
 
     // Filled in on the way.
     Cycles bus_wait = 0; ///< the part of the added delay in which others had the bus
     Cycles granted = 0;  ///< the cycle of the last grant, which the initiator's time must reach
+    std::uint64_t period = 0; ///< of the clock that those two count, in ps; 0 for the initiator's
+    bool is_locked = false;   ///< a lock is held afterwards, and has to be ended
+
+    /// How many bytes a lock covers from its first read's address, if more than that read's.
+    unsigned locked_bytes = 0;
+    /// This is no transfer: the command is to ignore, and it only ends the initiator's lock.
+    bool unlocks = false;
+    /// The bus shows the address to the caches for the shortest transfer, and no target sees it.
+    bool is_address_only = false;
 
     [[nodiscard]] tlm_extension_base* clone() const override { return new TrafficExtension{*this}; }
     void copy_from(const tlm_extension_base& other) override {
@@ -43,6 +53,21 @@ struct TaggedPayload {
     ~TaggedPayload() { payload.clear_extension(&traffic); }
     TaggedPayload(const TaggedPayload&) = delete;
     TaggedPayload& operator=(const TaggedPayload&) = delete;
+
+    /// Sends it, once prepared, as a part of another transfer, which then takes that much longer.
+    /// Returns whether the response is good.
+    bool send_for(TrafficExtension& whole, tlm::tlm_initiator_socket<>& socket,
+                  const Timebase& timebase, sc_core::sc_time& delay) {
+        traffic.initiator = whole.initiator;
+        traffic.bus_wait = whole.bus_wait;
+        traffic.granted = whole.granted;
+        socket->b_transport(payload, delay);
+        delay += timebase.duration(traffic.shortest);
+        whole.bus_wait = traffic.bus_wait;
+        whole.granted = traffic.granted;
+        whole.period = timebase.period();
+        return payload.is_response_ok();
+    }
 };
 
 /// A finished transfer, as its initiator saw it. Initiators announce these on a Tap.

@@ -1,6 +1,7 @@
 #include "callsim/memory/cache.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace callsim {
 
@@ -93,34 +94,67 @@ bool Cache::write_back(TagStore::Line& line, Access access) {
     ++counts_of(line.writer).write_backs;
     show("write back", line.address, access.delay);
     line.is_dirty = false;
-    return send(tlm::TLM_WRITE_COMMAND, line.address, tags_.data_of(line), line.writer, access);
+    leaving_ = {line.address, tags_.line_size()};
+    const bool is_taken =
+        send(tlm::TLM_WRITE_COMMAND, line.address, tags_.data_of(line), line.writer, access);
+    leaving_ = {0, 0};
+    return is_taken;
 }
 
 bool Cache::send(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
                  Traffic traffic, Access access) {
-    TrafficExtension& tag = below_.traffic;
-    tag.initiator = access.traffic.initiator;
-    tag.traffic = traffic;
-    tag.bus_wait = access.traffic.bus_wait;
-    tag.granted = access.traffic.granted;
+    below_.traffic.traffic = traffic;
     prepare(below_.payload, command, address, bytes);
-    down->b_transport(below_.payload, access.delay);
-    access.delay += timebase_.duration(tag.shortest);
-    access.traffic.bus_wait = tag.bus_wait;
-    access.traffic.granted = tag.granted;
-    event_probe_.schedule(timebase_.now(access.delay), std::string_view{});
-    return below_.payload.is_response_ok();
+    const bool is_ok = below_.send_for(access.traffic, down, timebase_, access.delay);
+    if (event_probe_.is_on()) {
+        event_probe_.schedule(timebase_.now(access.delay), std::string_view{});
+    }
+    return is_ok;
 }
 
-void Cache::invalidate(Range range, Cycles now) {
+template <typename Visit>
+void Cache::for_each_line(Range range, const Visit& visit) {
     for (Address address = tags_.line_address(range.start); address < range.end();
          address += tags_.line_size()) {
         if (TagStore::Line* line = tags_.find(address)) {
-            line->address = TagStore::Line::empty;
-            ++invalidations_;
-            show("invalidate", address, timebase_.delay_to(now));
+            visit(*line);
         }
     }
+}
+
+bool Cache::invalidate(Range range, Cycles now) {
+    bool had_any = false;
+    for_each_line(range, [&](TagStore::Line& line) {
+        show("invalidate", line.address, timebase_.delay_to(now));
+        line.address = TagStore::Line::empty;
+        ++invalidations_;
+        had_any = true;
+    });
+    return had_any;
+}
+
+bool Cache::holds_all_of(Range range) {
+    Address held_until = tags_.line_address(range.start);
+    for_each_line(range, [&](const TagStore::Line& /*line*/) { held_until += line_size(); });
+    return held_until >= range.end();
+}
+
+std::vector<Range> Cache::give_up_dirty(Range range) {
+    std::vector<Range> dirty;
+    for_each_line(range, [&](TagStore::Line& line) {
+        if (std::exchange(line.is_dirty, false)) {
+            ++counts_of(line.writer).write_backs;
+            dirty.push_back({line.address, line_size()});
+        }
+    });
+    return dirty;
+}
+
+void Cache::reconcile_lines(tlm::tlm_command command, Address start,
+                            std::span<unsigned char> bytes) {
+    for_each_line({start, bytes.size()}, [&](const TagStore::Line& line) {
+        reconcile(command, start, bytes, line.address, tags_.data_of(line));
+    });
 }
 
 void Cache::show(std::string_view event, Address address, const sc_core::sc_time& delay) {
@@ -137,13 +171,7 @@ void Cache::show(std::string_view event, Address address, const sc_core::sc_time
 unsigned Cache::transport_dbg(tlm::tlm_generic_payload& payload) {
     const Address start = payload.get_address();
     const unsigned reached = down->transport_dbg(payload);
-    for (Address address = tags_.line_address(start); address < start + reached;
-         address += tags_.line_size()) {
-        if (const TagStore::Line* line = tags_.find(address)) {
-            reconcile(payload.get_command(), start, bytes_of(payload).first(reached), address,
-                      tags_.data_of(*line));
-        }
-    }
+    reconcile_lines(payload.get_command(), start, bytes_of(payload).first(reached));
     return reached;
 }
 

@@ -33,8 +33,20 @@ public:
     /// its own copy of the line. Their lines are of one size.
     void stand_beside(Cache& data_cache) { data_cache_ = &data_cache; }
 
-    /// Drops the lines that a range touches, which must be clean.
-    void invalidate(Range range, Cycles now);
+    /// Drops the lines that a range touches, which must be clean. False if there were none.
+    bool invalidate(Range range, Cycles now);
+
+    // For coherence; none of these takes time.
+
+    [[nodiscard]] unsigned line_size() const { return tags_.line_size(); }
+    [[nodiscard]] bool writes_back() const { return writes_back_; }
+    [[nodiscard]] bool holds_all_of(Range range);
+    /// Whether a write-back of some of the range is on its way.
+    [[nodiscard]] bool is_writing_back(Range range) const { return leaving_.overlaps(range); }
+    /// Marks the range's dirty lines as clean, and returns them for the caller to write.
+    std::vector<Range> give_up_dirty(Range range);
+    /// A read takes the bytes that the lines hold, and a write changes them.
+    void reconcile_lines(tlm::tlm_command command, Address start, std::span<unsigned char> bytes);
 
 private:
     struct Counts : sc_core::sc_module {
@@ -60,6 +72,8 @@ private:
     bool send(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
               Traffic traffic, Access access);
     void show(std::string_view event, Address address, const sc_core::sc_time& delay);
+    template <typename Visit>
+    void for_each_line(Range range, const Visit& visit);
     Counts& counts_of(Traffic traffic) { return *counts_[static_cast<std::size_t>(traffic)]; }
 
     Timebase timebase_;
@@ -67,6 +81,7 @@ private:
     bool writes_back_;
     Cycles hit_cycles_;
     Cache* data_cache_ = nullptr;
+    Range leaving_{0, 0};
     TaggedPayload below_;
 
     Counts code_{"code"};

@@ -5,12 +5,30 @@
 #include <utility>
 
 namespace callsim {
+namespace {
+
+Cache* cache_behind(const tlm::tlm_target_socket<>* socket) {
+    return socket != nullptr ? dynamic_cast<Cache*>(socket->get_parent_object()) : nullptr;
+}
+
+Coherence::Copies copies_along(const LocalPort::Paths& paths) {
+    Coherence::Copies copies{paths.buffer, paths.data_caches, paths.code_cache};
+    if (Cache* only = cache_behind(paths.data); only != nullptr && copies.data_caches.empty()) {
+        copies.data_caches = {only};
+    }
+    return copies;
+}
+
+} // namespace
 
 LocalPort::LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase,
                      const Paths& paths)
     : sc_module{name}, timebase_{timebase}, bus_{connect(paths.bus)}, data_{connect(paths.data)},
       code_{connect(paths.code_cache != nullptr ? &paths.code_cache->up : nullptr)},
-      scratchpad_{connect(paths.scratchpad)}, code_cache_{paths.code_cache} {}
+      scratchpad_{connect(paths.scratchpad)}, code_cache_{paths.code_cache},
+      data_cache_{cache_behind(paths.data)},
+      coherence_{paths.coherence ? paths.coherence : std::make_shared<Coherence>(timebase)},
+      agent_{coherence_->join(copies_along(paths), *bus_)} {}
 
 LocalPort::Port* LocalPort::connect(tlm::tlm_target_socket<>* target) {
     if (target == nullptr) {
@@ -31,12 +49,7 @@ tlm::tlm_target_socket<>& LocalPort::add_initiator(const std::string& name) {
 
 tlm::tlm_target_socket<>& LocalPort::snoop(const std::string& name, tlm::tlm_target_socket<>& bus) {
     const Scope scope{*this};
-    const auto number = static_cast<int>(snooped_.size());
-    snooped_.push_back(connect(&bus));
-    auto& socket = snoopers_.emplace_back(("snoop_" + name).c_str());
-    socket.register_b_transport(this, &LocalPort::transport_snooped, number);
-    socket.register_transport_dbg(this, &LocalPort::debug_snooped, number);
-    return socket;
+    return snoopers_.emplace_back(("snoop_" + name).c_str(), timebase_, *coherence_, bus).up;
 }
 
 void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -44,7 +57,12 @@ void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time&
         throw std::logic_error{
             "two threads use the processor's port at once; make one a bus master"};
     }
-    steer(payload, delay);
+    if (coherence_->is_needed() || agent_.holds_bus() ||
+        payload.get_command() == tlm::TLM_IGNORE_COMMAND) [[unlikely]] {
+        coherence_->under_locks(agent_, payload, delay, [&] { steer(payload, delay); });
+    } else {
+        steer(payload, delay);
+    }
     payload.set_dmi_allowed(false);
     is_serving_ = false;
 }
@@ -57,20 +75,34 @@ void LocalPort::steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     }
     for (const Region& region : cacheable_) {
         if (region.range.holds(range) && (region.is_writable || payload.is_read())) {
-            const auto* tag = payload.get_extension<TrafficExtension>();
-            const bool is_code = code_ != nullptr && payload.is_read() && tag != nullptr &&
-                                 tag->traffic == Traffic::code;
-            (*(is_code ? code_ : data_))->b_transport(payload, delay);
-            if (code_cache_ != nullptr && payload.is_write()) {
-                code_cache_->invalidate(range, timebase_.now(delay));
-            }
-            return;
+            return use_cache(payload, delay);
         }
     }
     if (const Address boundary = next_boundary(range.start); boundary < range.end()) {
         return split(payload, delay, boundary);
     }
-    (*bus_)->b_transport(payload, delay);
+    agent_.use_bus(payload, delay);
+}
+
+[[gnu::always_inline]] inline void LocalPort::use_cache(tlm::tlm_generic_payload& payload,
+                                                        sc_core::sc_time& delay) {
+    const Range range = range_of(payload);
+    const auto* tag = payload.get_extension<TrafficExtension>();
+    const bool is_code =
+        code_ != nullptr && payload.is_read() && tag != nullptr && tag->traffic == Traffic::code;
+    const auto pass = [&] { (*(is_code ? code_ : data_))->b_transport(payload, delay); };
+    if (agent_.holds_bus()) [[unlikely]] {
+        agent_.release_bus(delay);
+    }
+    if (coherence_->has_rival_caches()) [[unlikely]] {
+        coherence_->among_caches(agent_, is_code ? *code_cache_ : *data_cache_, payload, delay,
+                                 pass);
+    } else {
+        pass();
+    }
+    if (code_cache_ != nullptr && payload.is_write()) {
+        code_cache_->invalidate(range, timebase_.now(delay));
+    }
 }
 
 /// The next address at which transfers take another path.
@@ -106,11 +138,15 @@ void LocalPort::split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     payload.set_response_status(status);
 }
 
-unsigned LocalPort::debug_below(tlm::tlm_generic_payload& payload, Cycles now) {
+unsigned LocalPort::debug_below(tlm::tlm_generic_payload& payload) {
+    const Range range = range_of(payload);
     if (code_cache_ != nullptr && payload.is_write()) {
-        code_cache_->invalidate(range_of(payload), now);
+        code_cache_->invalidate(range, timebase_.now());
     }
-    return (*(data_ != nullptr ? data_ : bus_))->transport_dbg(payload);
+    const unsigned reached = (*(data_ != nullptr ? data_ : bus_))->transport_dbg(payload);
+    coherence_->reconcile_copies(payload.get_command(), range.start,
+                                 bytes_of(payload).first(reached), timebase_.now(), &agent_);
+    return reached;
 }
 
 unsigned LocalPort::transport_dbg(tlm::tlm_generic_payload& payload) {
@@ -122,33 +158,13 @@ unsigned LocalPort::transport_dbg(tlm::tlm_generic_payload& payload) {
         const bool is_local = scratchpad_range_.holds(address);
         prepare(part, payload.get_command(), address - (is_local ? scratchpad_range_.start : 0),
                 bytes_of(payload).subspan(address - range.start, size));
-        const unsigned moved =
-            is_local ? (*scratchpad_)->transport_dbg(part) : debug_below(part, timebase_.now());
+        const unsigned moved = is_local ? (*scratchpad_)->transport_dbg(part) : debug_below(part);
         address += moved;
         if (moved < size) {
             break;
         }
     }
     return static_cast<unsigned>(address - range.start);
-}
-
-void LocalPort::transport_snooped(int master, tlm::tlm_generic_payload& payload,
-                                  sc_core::sc_time& delay) {
-    if (refuse_unless_plain(payload)) {
-        return;
-    }
-    const Address address = payload.get_address();
-    (*snooped_[master])->b_transport(payload, delay);
-    // Nothing has acted since the grant, so this is part of the same transfer.
-    if (payload.is_response_ok()) {
-        tlm::tlm_generic_payload copies;
-        prepare(copies, payload.get_command(), address, bytes_of(payload));
-        debug_below(copies, timebase_.now(delay));
-    }
-}
-
-unsigned LocalPort::debug_snooped(int /*master*/, tlm::tlm_generic_payload& payload) {
-    return debug_below(payload, timebase_.now());
 }
 
 } // namespace callsim

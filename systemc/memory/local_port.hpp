@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/memory/cache.hpp"
+#include "callsim/memory/snooper.hpp"
 
 #include <tlm_utils/simple_target_socket.h>
 
@@ -9,7 +9,7 @@
 namespace callsim {
 
 /// The processor's side of the caches. It steers each transfer to the scratchpad, to a cache or
-/// straight to the bus, and keeps the caches coherent with the other masters on the bus.
+/// straight to the bus, under the rules of coherence.
 ///
 /// Its initiators share one thread, as a processor and its spill engines do.
 class LocalPort : public sc_core::sc_module {
@@ -20,14 +20,18 @@ public:
         tlm::tlm_target_socket<>* data = nullptr;
         Cache* code_cache = nullptr; ///< only if code has a cache of its own
         tlm::tlm_target_socket<>* scratchpad = nullptr;
+        /// What `data` leads through, from the bus upwards. If none is given, the cache that it
+        /// belongs to is taken as the only one.
+        WriteBuffer* buffer = nullptr;
+        std::vector<Cache*> data_caches{};
+        std::shared_ptr<Coherence> coherence{}; ///< if it is shared with other ports
     };
 
     LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase, const Paths& paths);
 
     tlm::tlm_target_socket<>& add_initiator(const std::string& name);
 
-    /// Puts a snooper in front of another master's socket on the bus. Its reads see dirty lines;
-    /// its writes update the data caches and invalidate the instruction cache.
+    /// Puts a Snooper in front of another master's socket on the bus.
     tlm::tlm_target_socket<>& snoop(const std::string& name, tlm::tlm_target_socket<>& bus);
 
     /// The range holds whole lines. Writes to one that is not writable go past the caches.
@@ -51,9 +55,8 @@ private:
     void steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     void split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay, Address boundary);
     [[nodiscard]] Address next_boundary(Address address) const;
-    void transport_snooped(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
-    unsigned debug_snooped(int master, tlm::tlm_generic_payload& payload);
-    unsigned debug_below(tlm::tlm_generic_payload& payload, Cycles now);
+    void use_cache(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    unsigned debug_below(tlm::tlm_generic_payload& payload);
 
     Timebase timebase_;
     std::deque<Port> ports_;
@@ -62,12 +65,14 @@ private:
     Port* code_;
     Port* scratchpad_;
     Cache* code_cache_;
+    Cache* data_cache_;
+    std::shared_ptr<Coherence> coherence_;
+    Coherence::Agent& agent_;
     std::vector<Region> cacheable_;
     Range scratchpad_range_{0, 0};
     bool is_serving_ = false;
     std::deque<tlm_utils::simple_target_socket<LocalPort>> initiators_;
-    std::deque<tlm_utils::simple_target_socket_tagged<LocalPort>> snoopers_;
-    std::vector<Port*> snooped_;
+    std::deque<Snooper> snoopers_;
 };
 
 } // namespace callsim

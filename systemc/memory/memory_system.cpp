@@ -1,5 +1,6 @@
 #include "callsim/memory/memory_system.hpp"
 
+#include "callsim/bus/bind_all.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/settings.hpp"
 
@@ -16,28 +17,8 @@ bool needs_arbiter(const MemoryConfig& config) {
     return config.is_bus_timed || config.cache || config.dma;
 }
 
-void check_cache(const std::optional<Cache::Config>& cache, const std::string& prefix) {
-    if (const std::string flaw = cache ? cache->shape.flaw() : ""; !flaw.empty()) {
-        throw SettingError{fmt::format("{}.size, .line and .ways make no cache: {}", prefix, flaw),
-                           {prefix + ".size", prefix + ".line", prefix + ".ways"}};
-    }
-}
-
-void check_caches(const MemoryConfig& config) {
-    check_cache(config.cache, "cache");
-    check_cache(config.second_cache, "cache.l2");
-    if (config.second_cache && !config.cache) {
-        throw SettingError{"cache.l2.size needs a first level; set cache.size", {"cache.l2.size"}};
-    }
-    if (config.write_buffer != 0 && !config.cache) {
-        throw SettingError{"cache.write_buffer needs a cache; set cache.size",
-                           {"cache.write_buffer"}};
-    }
-    // A line that was filled in two transfers could miss another master's write between them.
-    if (config.second_cache && config.second_cache->shape.line < config.cache->shape.line) {
-        throw SettingError{"cache.l2.line must be at least cache.line",
-                           {"cache.l2.line", "cache.line"}};
-    }
+ProcessorCaches caches_of(const MemoryConfig& config) {
+    return {config.cache, config.splits_cache, config.second_cache, config.write_buffer};
 }
 
 [[noreturn]] void refuse_overlap(const std::string& name, Range range, const std::string& other,
@@ -53,8 +34,9 @@ void check_caches(const MemoryConfig& config) {
 } // namespace
 
 MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const MemoryConfig& config)
-    : sc_module{name}, config_{config}, router_{"router", config.allows_dmi} {
-    check_caches(config);
+    : sc_module{name}, config_{config}, router_{"router", config.allows_dmi},
+      coherence_{std::make_shared<Coherence>(config.clock.timebase)} {
+    CacheHierarchy::check(caches_of(config));
     build_memories();
     if (needs_arbiter(config)) {
         bus_.emplace("bus", Arbiter::Config{config.clock.timebase, config.bus_width, config.bursts,
@@ -66,7 +48,9 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const MemoryConf
         dma_place_ = &bus_->add_master("dma");
     }
     if (config.cache || scratchpad_) {
-        build_port();
+        own_.emplace(caches_of(config),
+                     surroundings("cpu", "", scratchpad_ ? &scratchpad_->socket : nullptr));
+        own_->port().place_scratchpad(config.scratchpad.range);
     }
 }
 
@@ -75,9 +59,14 @@ void MemorySystem::build_memories() {
         return Target::Timing{config_.clock.timebase, place.wait_states};
     };
     const Range ram = config_.ram.range;
-    ram_ = config_.dram
-               ? std::make_unique<Dram>("dram", ram.size, timing(config_.ram), *config_.dram)
-               : std::make_unique<Memory>("ram", ram.size, timing(config_.ram));
+    if (config_.external_ram == nullptr) {
+        ram_ = config_.dram
+                   ? std::make_unique<Dram>("dram", ram.size, timing(config_.ram), *config_.dram)
+                   : std::make_unique<Memory>("ram", ram.size, timing(config_.ram));
+    } else if (config_.dram || config_.ram.wait_states != 0) {
+        throw SettingError{
+            "an external RAM keeps its own time, so it takes no dram and no wait_states"};
+    }
     if (const Range rom = config_.rom.range; rom.size != 0) {
         if (rom.overlaps(ram)) {
             refuse_overlap("rom", rom, "memory", ram);
@@ -92,58 +81,27 @@ void MemorySystem::build_memories() {
     }
 }
 
-/// From the bus upwards.
-void MemorySystem::build_port() {
-    LocalPort::Paths paths{.bus = &bus_socket("cpu"),
-                           .scratchpad = scratchpad_ ? &scratchpad_->socket : nullptr};
-    if (config_.cache) {
-        Socket* below = nullptr;
-        if (config_.write_buffer != 0) {
-            write_buffer_.emplace("write_buffer", clock_of_master(write_buffer_priority),
-                                  config_.write_buffer);
-            write_buffer_->down.bind(checked("write_buffer", *paths.bus));
-            write_buffer_->drain_socket().bind(checked("drain", bus_->add_master("write_buffer")));
-            below = &write_buffer_->up;
-            paths.bus = &write_buffer_->uncached;
-        } else {
-            std::tie(below, paths.bus) = fork(*paths.bus);
-        }
-        if (config_.second_cache) {
-            below = &add_cache("l2", *config_.second_cache, *below).up;
-        }
-        if (config_.splits_cache) {
-            const auto [for_data, for_code] = fork(*below);
-            Cache& data_cache = add_cache("l1d", *config_.cache, *for_data);
-            paths.code_cache = &add_cache("l1i", *config_.cache, *for_code);
-            paths.code_cache->stand_beside(data_cache);
-            paths.data = &data_cache.up;
-        } else {
-            paths.data = &add_cache("l1", *config_.cache, *below).up;
-        }
-    }
-    port_.emplace("port", config_.clock.timebase, paths);
-    port_->place_scratchpad(config_.scratchpad.range);
-}
-
-Cache& MemorySystem::add_cache(const char* name, const Cache::Config& config, Socket& below) {
-    Cache& cache = caches_.emplace_back(name, config_.clock.timebase, config);
-    cache.down.bind(checked(name, below));
-    return cache;
-}
-
-/// Two sockets that lead to one.
-std::pair<MemorySystem::Socket*, MemorySystem::Socket*> MemorySystem::fork(Socket& below) {
-    Router& joint = joints_.emplace_back(fmt::format("joint{}", joints_.size()).c_str());
-    joint.map(below, {0, never});
-    return {&joint.add_initiator("first"), &joint.add_initiator("second")};
-}
-
-MemorySystem::Socket& MemorySystem::bus_socket(const std::string& name) {
-    return bus_ ? bus_->add_master(name) : router_.add_initiator(name);
+/// The prefix sets the names of its checkers and its write buffer apart from other processors'.
+CacheHierarchy::Surroundings
+MemorySystem::surroundings(const std::string& name, const std::string& prefix, Socket* scratchpad) {
+    Socket& on_bus = bus_ ? bus_->add_master(name) : router_.add_initiator(name);
+    // With only a scratchpad, it reaches others' caches as any master without one does.
+    const bool is_snooped = bus_ && scratchpad != nullptr && !config_.cache;
+    return {clock_of_master(write_buffer_priority),
+            is_snooped ? nullptr : coherence_,
+            is_snooped ? snooped(name, on_bus) : on_bus,
+            [this, prefix]() -> Socket& { return bus_->add_master(prefix + "write_buffer"); },
+            [this, prefix](const std::string& part, Socket& target) -> Socket& {
+                return checked(prefix + part, target);
+            },
+            scratchpad};
 }
 
 MemorySystem::Socket& MemorySystem::snooped(const std::string& name, Socket& on_bus) {
-    return checked(name, config_.cache ? port_->snoop(name, on_bus) : on_bus);
+    const Scope scope{*this};
+    return snoopers_
+        .emplace_back(("snoop_" + name).c_str(), config_.clock.timebase, *coherence_, on_bus)
+        .up;
 }
 
 MemorySystem::Socket& MemorySystem::checked(const std::string& name, Socket& target) {
@@ -161,14 +119,39 @@ RunAhead::Config MemorySystem::clock_of_master(unsigned priority) const {
 }
 
 tlm::tlm_target_socket<>& MemorySystem::add_initiator(const std::string& name) {
-    return checked(name, port_ ? port_->add_initiator(name) : bus_socket(name));
+    return checked(name, own_   ? own_->port().add_initiator(name)
+                         : bus_ ? snooped(name, bus_->add_master(name))
+                                : router_.add_initiator(name));
+}
+
+void MemorySystem::add_processor(const sc_core::sc_module& processor,
+                                 const ProcessorCaches& caches) {
+    if (!bus_ || is_complete_) {
+        throw std::logic_error{
+            "a processor is added before complete(), to a memory system with is_bus_timed"};
+    }
+    CacheHierarchy::check(caches);
+    std::string name = processor.name();
+    std::ranges::replace(name, '.', '_');
+    if (caches.cache) {
+        const Scope scope{*this};
+        return bind_all(
+            processor,
+            processors_.emplace_back(name.c_str(), caches, surroundings(name, name + "_", nullptr))
+                .caches.port());
+    }
+    Socket& on_bus = checked(name, snooped(name, bus_->add_master(name)));
+    const Scope scope{*this};
+    Router& joint = joints_.emplace_back(name.c_str());
+    joint.map(on_bus, {0, never});
+    bind_all(processor, joint);
 }
 
 tlm::tlm_target_socket<>& MemorySystem::add_master(const std::string& name) {
     if (!bus_) {
         throw std::logic_error{"a further master needs a memory system with is_bus_timed"};
     }
-    return snooped(name, bus_->add_master(name));
+    return checked(name, snooped(name, bus_->add_master(name)));
 }
 
 void MemorySystem::claim(const std::string& name, Range range) {
@@ -187,8 +170,9 @@ void MemorySystem::map_device(tlm::tlm_target_socket<>& device, Range range) {
 
 void MemorySystem::complete() {
     const Scope scope{*this};
-    router_.map_under(ram_->socket, config_.ram.range);
-    if (config_.cache) {
+    is_complete_ = true;
+    router_.map_under(ram_ ? ram_->socket : *config_.external_ram, config_.ram.range);
+    if (config_.cache || !processors_.empty()) {
         std::vector<Range> taken(claims_.size());
         std::ranges::transform(claims_, taken.begin(),
                                [](const auto& claimed) { return claimed.second; });
@@ -203,19 +187,24 @@ void MemorySystem::complete() {
                                {"dma.base", "dma.size"}};
         }
         dma_.emplace("dma", clock_of_master(dma_priority), *config_.dma);
-        dma_->socket().bind(
-            snooped("dma", dma_place_ != nullptr ? *dma_place_ : bus_->add_master("dma")));
+        dma_->socket().bind(checked(
+            "dma", snooped("dma", dma_place_ != nullptr ? *dma_place_ : bus_->add_master("dma"))));
     }
 }
 
 /// A line that would reach past the range's edge is left uncached.
 void MemorySystem::make_cacheable(Range range, bool is_writable) {
-    const Address line = std::max(config_.cache->shape.line,
-                                  config_.second_cache ? config_.second_cache->shape.line : 1);
+    const Address line = coherence_->block_size();
     const Address start = (range.start + line - 1) / line * line;
     const Address end = range.end() / line * line;
-    if (start < end) {
-        port_->make_cacheable({start, end - start}, is_writable);
+    if (start >= end) {
+        return;
+    }
+    if (config_.cache) {
+        own_->port().make_cacheable({start, end - start}, is_writable);
+    }
+    for (ProcessorPart& processor : processors_) {
+        processor.caches.port().make_cacheable({start, end - start}, is_writable);
     }
 }
 
@@ -233,7 +222,13 @@ std::size_t MemorySystem::debug(tlm::tlm_command command, Address address,
                                 std::span<unsigned char> bytes) {
     tlm::tlm_generic_payload payload;
     prepare(payload, command, address, bytes);
-    return port_ ? port_->transport_dbg(payload) : router_.transport_dbg(payload);
+    if (own_) {
+        return own_->port().transport_dbg(payload);
+    }
+    const unsigned reached = router_.transport_dbg(payload);
+    coherence_->reconcile_copies(command, address, bytes.first(reached),
+                                 config_.clock.timebase.now());
+    return reached;
 }
 
 } // namespace callsim

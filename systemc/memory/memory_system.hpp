@@ -1,10 +1,7 @@
 #pragma once
 
 #include "callsim/bus/protocol_checker.hpp"
-#include "callsim/bus/router.hpp"
-#include "callsim/memory/local_port.hpp"
-#include "callsim/memory/memory_config.hpp"
-#include "callsim/memory/write_buffer.hpp"
+#include "callsim/memory/cache_hierarchy.hpp"
 
 namespace callsim {
 
@@ -13,16 +10,20 @@ namespace callsim {
 ///
 ///     processor, spill engines - port - L1 - L2 - write buffer - bus - router - RAM, ROM, devices
 ///                                 |                               |
-///                             scratchpad                 DMA, other masters
+///                             scratchpad                 DMA, other masters and processors
 ///
-/// Add initiators, masters and devices, and then call complete(). Throws SettingError for parts
-/// that do not fit together.
-class MemorySystem : public sc_core::sc_module {
+/// Add initiators, processors, masters and devices, and then call complete(). Throws SettingError
+/// for parts that do not fit together.
+class MemorySystem : public sc_core::sc_module, public Timed {
 public:
     MemorySystem(const sc_core::sc_module_name& name, const MemoryConfig& config);
 
     /// A socket for the processor or one of its spill engines, which all run in one thread.
     tlm::tlm_target_socket<>& add_initiator(const std::string& name);
+
+    /// Binds all the sockets of one more processor, behind coherent caches of its own. They and its
+    /// place on the bus take its name. Needs `is_bus_timed`.
+    void add_processor(const sc_core::sc_module& processor, const ProcessorCaches& caches = {});
 
     /// A socket on the bus for a master in a thread of its own. Needs `is_bus_timed`.
     tlm::tlm_target_socket<>& add_master(const std::string& name);
@@ -40,11 +41,18 @@ public:
 private:
     using Socket = tlm::tlm_target_socket<>;
 
+    struct ProcessorPart : sc_core::sc_module {
+        ProcessorPart(const sc_core::sc_module_name& name, const ProcessorCaches& config,
+                      const CacheHierarchy::Surroundings& around)
+            : sc_module{name}, caches{config, around} {}
+
+        CacheHierarchy caches;
+    };
+
+    [[nodiscard]] const Timebase& cycle_length() const override { return config_.clock.timebase; }
     void build_memories();
-    void build_port();
-    Cache& add_cache(const char* name, const Cache::Config& config, Socket& below);
-    std::pair<Socket*, Socket*> fork(Socket& below);
-    Socket& bus_socket(const std::string& name);
+    CacheHierarchy::Surroundings surroundings(const std::string& name, const std::string& prefix,
+                                              Socket* scratchpad);
     Socket& snooped(const std::string& name, Socket& on_bus);
     Socket& checked(const std::string& name, Socket& target);
     [[nodiscard]] RunAhead::Config clock_of_master(unsigned priority) const;
@@ -58,10 +66,12 @@ private:
     std::optional<Memory> rom_;
     std::optional<Memory> scratchpad_;
     std::optional<Arbiter> bus_;
-    std::optional<WriteBuffer> write_buffer_;
-    std::deque<Cache> caches_;
-    std::deque<Router> joints_;
-    std::optional<LocalPort> port_;
+    std::shared_ptr<Coherence> coherence_;
+    std::optional<CacheHierarchy> own_; ///< for add_initiator
+    std::deque<ProcessorPart> processors_;
+    std::deque<Router> joints_; ///< for the processors without caches
+    std::deque<Snooper> snoopers_;
+    bool is_complete_ = false;
     std::optional<Dma> dma_;
     tlm::tlm_target_socket<>* dma_place_ = nullptr;
     std::deque<ProtocolChecker> checkers_;

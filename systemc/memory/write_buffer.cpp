@@ -20,8 +20,8 @@ Cycles WriteBuffer::stall_while(const std::function<bool()>& must_wait,
     const sc_core::sc_time arrival = sc_core::sc_time_stamp() + delay;
     const Cycles asked = timebase.cycle_of(arrival);
     Cycles now = asked;
-    for (catch_up(timebase.at(now, buffer_phase)); must_wait();
-         catch_up(timebase.at(now, buffer_phase))) {
+    for (catch_up(timebase, now, buffer_phase); must_wait();
+         catch_up(timebase, now, buffer_phase)) {
         wait(retired_);
         now = timebase.now();
     }
@@ -38,10 +38,7 @@ void WriteBuffer::transport_cached(tlm::tlm_generic_payload& payload, sc_core::s
         return;
     }
     if (!payload.is_write()) {
-        const auto is_read = [range = range_of(payload)](const Entry& entry) {
-            return range.overlaps({entry.address, entry.bytes.size()});
-        };
-        stall_while([&] { return std::ranges::any_of(entries_, is_read); }, payload, delay);
+        stall_while([&] { return holds_any_of(range_of(payload)); }, payload, delay);
         return down->b_transport(payload, delay);
     }
     const Cycles now = stall_while([this] { return entries_.size() >= depth_; }, payload, delay);
@@ -88,11 +85,21 @@ void WriteBuffer::drain() {
 unsigned WriteBuffer::transport_dbg(tlm::tlm_generic_payload& payload) {
     const Address start = payload.get_address();
     const unsigned reached = down->transport_dbg(payload);
-    for (Entry& entry : entries_) {
-        reconcile(payload.get_command(), start, bytes_of(payload).first(reached), entry.address,
-                  entry.bytes);
-    }
+    reconcile_entries(payload.get_command(), start, bytes_of(payload).first(reached));
     return reached;
+}
+
+bool WriteBuffer::holds_any_of(Range range) const {
+    return std::ranges::any_of(entries_, [range](const Entry& entry) {
+        return range.overlaps({entry.address, entry.bytes.size()});
+    });
+}
+
+void WriteBuffer::reconcile_entries(tlm::tlm_command command, Address start,
+                                    std::span<unsigned char> bytes) {
+    for (Entry& entry : entries_) {
+        reconcile(command, start, bytes, entry.address, entry.bytes);
+    }
 }
 
 } // namespace callsim

@@ -26,6 +26,11 @@ public:
     /// For the buffered writes.
     [[nodiscard]] tlm::tlm_initiator_socket<>& drain_socket() { return drain_.socket; }
 
+    /// Whether a write to some of the range has yet to end.
+    [[nodiscard]] bool holds_any_of(Range range) const;
+    /// A read takes the bytes that the entries hold, and a write changes them.
+    void reconcile_entries(tlm::tlm_command command, Address start, std::span<unsigned char> bytes);
+
 private:
     SC_HAS_PROCESS(WriteBuffer);
 

@@ -1,1 +1,1 @@
-callsim_tests(memory SOURCES properties_test.cpp timing_test.cpp USES callsim::memory)
+callsim_tests(memory SOURCES foreign_test.cpp sharing_test.cpp properties_test.cpp timing_test.cpp USES callsim::memory)

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "callsim/bus/bridge.hpp"
 #include "callsim/memory/memory_system.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/kernel.hpp"
 #include "callsim/testing/catch.hpp"
+
+#include "foreign_memory.hpp"
 
 namespace callsim::testing {
 
@@ -56,20 +59,37 @@ public:
     }
 };
 
-/// A memory system that has run scripts: the first in the processor's place, the rest as masters.
+/// Ours, or someone else's that waits in b_transport, or one that has only nb_transport.
+enum class MainMemory { ours, blocking, four_phase };
+
+/// A memory system that has run scripts: the first in the processor's place, the rest as further
+/// processors and then as masters.
 class MemoryBench {
 public:
-    MemoryBench(MemoryConfig config, const std::vector<ScriptedMaster::Script>& scripts,
+    struct Extras {
+        std::vector<ProcessorCaches> processors;
+        MainMemory main_memory;
+    };
+
+    MemoryBench(const MemoryConfig& config, const std::vector<ScriptedMaster::Script>& scripts,
                 Cycles cycles = 1'000'000)
-        : memory_{"memory", with_bus_for(config, scripts.size())} {
+        : MemoryBench{config, scripts, Extras{}, cycles} {}
+
+    MemoryBench(const MemoryConfig& config, const std::vector<ScriptedMaster::Script>& scripts,
+                const Extras& extras, Cycles cycles = 1'000'000)
+        : memory_{"memory", fitted(config, scripts.size(), extras.main_memory)} {
         for (const ScriptedMaster::Script& script : scripts) {
             const auto number = static_cast<unsigned>(masters_.size());
             const std::string name = "master" + std::to_string(number);
-            masters_
-                .emplace_back(name.c_str(),
-                              RunAhead::Config{memory_clock, config.clock.enabled, number}, script)
-                .port.socket.bind(number == 0 ? memory_.add_initiator(name)
-                                              : memory_.add_master(name));
+            ScriptedMaster& master = masters_.emplace_back(
+                name.c_str(), RunAhead::Config{memory_clock, config.clock.enabled, number}, script);
+            if (number == 0) {
+                master.port.socket.bind(memory_.add_initiator(name));
+            } else if (number <= extras.processors.size()) {
+                memory_.add_processor(master, extras.processors[number - 1]);
+            } else {
+                master.port.socket.bind(memory_.add_master(name));
+            }
         }
         memory_.complete();
         run_kernel_until(memory_clock.at(cycles));
@@ -87,12 +107,25 @@ public:
     }
 
 private:
-    static const MemoryConfig& with_bus_for(MemoryConfig& config, std::size_t masters) {
+    MemoryConfig fitted(MemoryConfig config, std::size_t masters, MainMemory kind) {
         config.is_bus_timed = config.is_bus_timed || masters > 1;
+        if (kind != MainMemory::ours) {
+            const bool is_four_phase = kind == MainMemory::four_phase;
+            foreign_.emplace("foreign", bench_ram, is_four_phase);
+            bridge_.emplace("bridge", BridgeConfig{memory_clock, is_four_phase});
+            bridge_->down.bind(checker_.emplace("checker").up);
+            checker_->down.bind(foreign_->socket);
+            config.external_ram = &bridge_->up;
+            config.ram.wait_states = 0;
+            config.dram.reset();
+        }
         return config;
     }
 
     Kernel kernel_;
+    std::optional<ForeignMemory<>> foreign_;
+    std::optional<ProtocolChecker> checker_;
+    std::optional<Bridge<>> bridge_;
     MemorySystem memory_;
     std::deque<ScriptedMaster> masters_;
 };

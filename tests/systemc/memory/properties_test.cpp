@@ -1,4 +1,5 @@
 #include "bench.hpp"
+#include "dice.hpp"
 
 #include <list>
 
@@ -6,26 +7,6 @@ using namespace callsim;
 using namespace callsim::testing;
 
 namespace {
-
-class Dice {
-public:
-    explicit Dice(unsigned seed) : engine_{seed} {}
-
-    unsigned below(unsigned limit) { return static_cast<unsigned>(engine_() % limit); }
-    bool coin() { return below(2) == 0; }
-
-private:
-    std::mt19937 engine_;
-};
-
-Cache::Config random_cache(Dice& dice, unsigned least_line = 2) {
-    const unsigned line = least_line << dice.below(4);
-    const unsigned ways = 1 + dice.below(4);
-    return {{Address{line} * ways << dice.below(3), line, ways,
-             static_cast<TagStore::Replacement>(dice.below(3))},
-            dice.coin(),
-            dice.below(3)};
-}
 
 constexpr Address busy_bytes = 256;
 
@@ -38,14 +19,11 @@ MemoryConfig random_hierarchy(Dice& dice) {
         config.dram = {1 + dice.below(4), 32, dice.coin(),  dice.below(4), dice.below(4),
                        dice.below(4),     50, dice.below(9)};
     }
-    if (dice.below(8) != 0) {
-        config.cache = random_cache(dice);
-        config.splits_cache = dice.coin();
-        config.second_cache = dice.coin()
-                                  ? std::optional{random_cache(dice, config.cache->shape.line)}
-                                  : std::nullopt;
-        config.write_buffer = dice.below(4);
-    }
+    const ProcessorCaches caches = random_caches(dice);
+    config.cache = caches.cache;
+    config.splits_cache = caches.splits_cache;
+    config.second_cache = caches.second_cache;
+    config.write_buffer = caches.write_buffer;
     if (dice.below(3) == 0) {
         config.dma = {5 + dice.below(40), 1 + dice.below(8), {0, busy_bytes}};
     }
@@ -121,7 +99,8 @@ void random_traffic(ScriptedMaster& master, unsigned number, Dice dice, FlatMemo
     }
 }
 
-std::array<Log, writers> check_against_flat_memory(const MemoryConfig& config, unsigned seed) {
+std::array<Log, writers> check_against_flat_memory(const MemoryConfig& config, unsigned seed,
+                                                   const MemoryBench::Extras& extras = {}) {
     FlatMemory flat;
     std::array<Log, writers> logs;
     unsigned finished = 0;
@@ -134,7 +113,7 @@ std::array<Log, writers> check_against_flat_memory(const MemoryConfig& config, u
             }
         });
     }
-    MemoryBench bench{config, scripts};
+    MemoryBench bench{config, scripts, extras};
     REQUIRE(finished == writers);
     REQUIRE(flat.wrong_reads == 0);
     std::vector<unsigned char> contents(busy_bytes);
@@ -267,5 +246,64 @@ TEST_CASE("grants equal those of a cycle-by-cycle arbiter") {
         }
         const MemoryBench bench{config, scripts};
         REQUIRE(ends == ends_cycle_by_cycle(errands, config));
+    }
+}
+
+TEST_CASE("processors with private caches read what a flat memory holds, over any main memory") {
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        CAPTURE(seed);
+        Dice dice{seed};
+        MemoryConfig config = random_hierarchy(dice);
+        const MemoryBench::Extras extras{{random_caches(dice), random_caches(dice)},
+                                         static_cast<MainMemory>(dice.below(3))};
+        const auto ahead = check_against_flat_memory(config, seed, extras);
+        config.clock.enabled = false;
+        REQUIRE(ahead == check_against_flat_memory(config, seed, extras));
+    }
+}
+
+TEST_CASE("a locked update loses no other update, and undoes no plain write") {
+    constexpr unsigned rounds = 40;
+    constexpr Address word = 0x1E; // it straddles two lines of any size
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        CAPTURE(seed);
+        Dice dice{seed};
+        const MemoryConfig config = random_hierarchy(dice);
+        MemoryBench::Extras extras{{random_caches(dice), random_caches(dice)},
+                                   static_cast<MainMemory>(dice.below(3))};
+        const auto pause = [&dice](ScriptedMaster& master) {
+            master.clock.advance_to(master.clock.now() + dice.below(12));
+        };
+        // The low half counts. The high half is a plain writer's, and is only written back.
+        const auto count = [&](ScriptedMaster& master) {
+            for (unsigned round = 0; round < rounds; ++round) {
+                std::array<unsigned char, 4> bytes{};
+                master.port.lock_reads(true);
+                master.transfer(tlm::TLM_READ_COMMAND, word, bytes);
+                master.port.lock_reads(false);
+                ++bytes[0];
+                pause(master);
+                master.transfer(tlm::TLM_WRITE_COMMAND, word, bytes);
+                master.read(Address{4} * dice.below(busy_bytes / 4));
+                pause(master);
+            }
+        };
+        unsigned undone = 0;
+        const auto write_plainly = [&](ScriptedMaster& master) {
+            for (unsigned char value = 1; value <= rounds; ++value) {
+                unsigned char seen = value;
+                master.transfer(tlm::TLM_WRITE_COMMAND, word + 3, {&seen, 1});
+                pause(master);
+                master.transfer(tlm::TLM_READ_COMMAND, word + 3, {&seen, 1});
+                undone += seen != value ? 1 : 0;
+            }
+        };
+        std::vector<ScriptedMaster::Script> scripts(4, count);
+        scripts[dice.below(4)] = write_plainly;
+        MemoryBench bench{config, scripts, extras, 200'000};
+        std::array<unsigned char, 4> bytes{};
+        bench.memory().peek(word, bytes);
+        REQUIRE(bytes == std::array<unsigned char, 4>{3 * rounds, 0, 0, rounds});
+        REQUIRE(undone == 0);
     }
 }
