@@ -1,5 +1,6 @@
 add_subdirectory(sim)
 add_subdirectory(bus)
+add_subdirectory(core)
 add_subdirectory(memory)
 add_subdirectory(devices)
 add_subdirectory(regstack)

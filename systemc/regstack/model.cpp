@@ -15,6 +15,7 @@ Model::Model(const sc_core::sc_module_name& name, const Config& config)
 }
 
 void Model::reset(const Config& config) {
+    config_ = config;
     file_ = RegisterFile{file_.registers()};
     policy_ = make_policy(config.policy, config.tuning);
     description_ = fmt::format("{} stack: policy \"{}\"", config.name, config.policy);

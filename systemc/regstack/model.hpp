@@ -20,6 +20,8 @@ public:
     /// Empties the stack, and takes on the configuration's policy. The depth stays.
     void reset(const Config& config);
 
+    void restart() override { reset(config_); }
+
     [[nodiscard]] Status status() const override;
     Answer answer(const Inputs& inputs, Cycles now) override;
     void clock(const Inputs& inputs, Cycles now) override;
@@ -43,6 +45,7 @@ private:
     void show(Cycles now);
 
     RegisterFile file_;
+    Config config_;
     std::unique_ptr<Policy> policy_;
     std::string description_;
     bool skip_unchanged_ = false;

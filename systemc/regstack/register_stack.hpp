@@ -3,6 +3,7 @@
 #include "callsim/regstack/model.hpp"
 #include "callsim/regstack/spill_engine.hpp"
 #include "callsim/sim/counter.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <optional>
 
@@ -112,6 +113,7 @@ private:
     WordCount stored_at_call_ = 0;
     Direction episode_ = Direction::none;
     bool starts_episode_ = false;
+    ResetState state_{inputs_, status_, need_, stored_at_call_, episode_, starts_episode_};
 
     Probe command_probe_{"command", Probe::text};
     Probe stall_probe_{"stall", 1};

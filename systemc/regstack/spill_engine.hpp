@@ -3,6 +3,7 @@
 #include "callsim/bus/initiator.hpp"
 #include "callsim/regstack/config.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 #include "callsim/sim/tap.hpp"
 
 namespace callsim::regstack {
@@ -38,6 +39,7 @@ private:
     Cycles word_cycles_;
     Address base_ = 0;
     Transfer transfer_{};
+    ResetState state_{base_};
 
     Probe kind_probe_{"transfer", Probe::text};
     Probe address_probe_{"address", 32};

@@ -44,6 +44,12 @@ void StackSet::drain() {
         [](const Status& status) { return !status.ready || status.moving != Direction::none; });
 }
 
+void StackSet::restart_units() {
+    for (const auto& stack : stacks_) {
+        stack->unit_->restart();
+    }
+}
+
 void StackSet::give_unwind(std::span<const Unwinding> unwindings) {
     drain();
     for (std::size_t index = 0; index < size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include "callsim/regstack/errors.hpp"
 #include "callsim/regstack/register_stack.hpp"
+#include "callsim/sim/reset_state.hpp"
 #include "callsim/sim/timeline.hpp"
 
 #include <span>
@@ -79,6 +80,9 @@ public:
     /// Lets the engines finish and stay idle, as they must before time passes in any other way.
     void drain();
 
+    /// Resets the units. The rest of the stacks' state is in ResetState members.
+    void restart_units();
+
     /// These take one cycle for the command and then stall. Each span has an entry a stack.
     template <typename Cause>
     void unwind(std::span<const Unwinding> unwindings, Cause cause) {
@@ -118,6 +122,7 @@ private:
     Cycles bus_free_at_ = 0;
     RegisterStack* bus_owner_ = nullptr;
     std::size_t next_turn_ = 0;
+    ResetState state_{stirred_, bus_free_at_, bus_owner_, next_turn_};
     Causes causes_;
     std::vector<std::unique_ptr<RegisterStack>> stacks_;
 };

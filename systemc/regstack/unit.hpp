@@ -20,6 +20,9 @@ public:
     /// Ends cycle `now` with a clock edge.
     virtual void clock(const Inputs& inputs, Cycles now) = 0;
 
+    /// Empties the stack, as the reset pin does.
+    virtual void restart() { throw std::logic_error{std::string{name()} + " cannot be reset"}; }
+
 protected:
     explicit Unit(const sc_core::sc_module_name& name) : sc_module{name} {}
 };

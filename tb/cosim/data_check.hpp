@@ -16,6 +16,10 @@ public:
     [[nodiscard]] regstack::Status status() const override { return unit_->status(); }
     regstack::Answer answer(const regstack::Inputs& inputs, Cycles now) override;
     void clock(const regstack::Inputs& inputs, Cycles now) override;
+    void restart() override {
+        file_ = regstack::RegisterFile{file_.registers()};
+        unit_->restart();
+    }
 
 private:
     void follow_move(const Comparison& comparison, const regstack::Status& before,

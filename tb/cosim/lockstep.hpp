@@ -16,6 +16,10 @@ public:
     [[nodiscard]] regstack::Status status() const override { return model_.status(); }
     regstack::Answer answer(const regstack::Inputs& inputs, Cycles now) override;
     void clock(const regstack::Inputs& inputs, Cycles now) override;
+    void restart() override {
+        model_.restart();
+        rtl_.restart();
+    }
 
 private:
     regstack::Model model_;

@@ -21,7 +21,8 @@ RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& co
     rtl_.wires.configure(config);
 }
 
-void RtlUnit::start_of_simulation() {
+void RtlUnit::restart() {
+    rtl_.wires.rst_ni.write(false);
     set_clock(false);
     set_clock(true);
     rtl_.wires.rst_ni.write(true);

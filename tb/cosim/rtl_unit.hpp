@@ -25,6 +25,8 @@ public:
         edge(now);
     }
 
+    void restart() override;
+
     /// Ends the cycle with the inputs of the last answer.
     void edge(Cycles now) {
         rtl_.show(now);
@@ -32,7 +34,7 @@ public:
     }
 
 private:
-    void start_of_simulation() override;
+    void start_of_simulation() override { restart(); }
 
     void set_clock(bool level) {
         rtl_.wires.clk_i.write(level);

@@ -3,6 +3,7 @@
 #include "callsim/cpu/i8086/isa/architecture.hpp"
 #include "callsim/cpu/i8086/micro_step.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::i8086 {
 
@@ -45,6 +46,7 @@ private:
     unsigned mask_ = 0xFFFF;
     unsigned top_ = 0x8000;
     bool link_ = false;
+    ResetState state_{link_};
 
     Probe a_probe_{"a", 16};
     Probe b_probe_{"b", 16};

@@ -1,5 +1,7 @@
 #include "callsim/cpu/i8086/bus_unit.hpp"
 
+#include "callsim/cpu/i8086/cause.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -21,12 +23,11 @@ std::string_view name_of(BusCycle::Kind kind) {
 
 BusUnit::BusUnit(const sc_core::sc_module_name& name, Timeline& timeline,
                  const RegisterFile& registers)
-    : sc_module{name}, port{"cpu", timeline.clock(), {cycle_clocks, cycle_clocks}},
-      timeline_{timeline}, registers_{registers} {}
-
-void BusUnit::start_of_simulation() {
-    is_observed_ = clocks.is_on() || transfers.is_on() || state_probe_.is_on();
-}
+    : BusMaster{name,
+                timeline,
+                {cycle_clocks, cycle_clocks},
+                {Cause::wait_states, Cause::bus_wait}},
+      registers_{registers} {}
 
 void BusUnit::restart(std::span<const Byte> queued) {
     state_ = TState::ti;
@@ -78,41 +79,40 @@ void BusUnit::begin_cycle() {
 
 /// The whole transfer takes effect in T1; the target's reply tells when T4 comes.
 void BusUnit::transfer() {
-    const Cycles start = timeline_.now();
+    const Cycles start = timeline().now();
     const Address address = cycle_.address + (cycle_.is_port() ? port_base : 0);
     const bool is_fetch = cycle_.kind == BusCycle::Kind::code;
     const Traffic traffic = is_fetch                      ? Traffic::code
                             : cycle_.segment == micro::ss ? Traffic::stack
                                                           : Traffic::data;
-    Initiator::Reply reply{cycle_.data};
-    timeline_.spend_on(Cause::bus_wait, [&] {
-        if (cycle_.writes()) {
-            reply = cycle_.is_word ? port.write(address, 2, cycle_.data, traffic)
-                                   : port.write(address, 1, cycle_.data, traffic);
-        } else if (cycle_.kind != BusCycle::Kind::acknowledge) {
-            reply =
-                cycle_.is_word ? port.read(address, 2, traffic) : port.read(address, 1, traffic);
-        }
-    });
-    if (const Cycles held = timeline_.now() - start; held > reply.bus_wait) [[unlikely]] {
-        timeline_.recharge(held - reply.bus_wait, Cause::bus_wait, Cause::wait_states);
+    const auto kind = is_fetch          ? Transfer::Kind::fetch
+                      : cycle_.writes() ? Transfer::Kind::write
+                                        : Transfer::Kind::read;
+    if (is_locking_ && !is_fetch) [[unlikely]] {
+        port.lock(request_.is_word ? 2 : 1);
     }
+    const Initiator::Reply reply = carry_out(kind, [&] {
+        if (cycle_.writes()) {
+            return cycle_.is_word ? port.write(address, 2, cycle_.data, traffic)
+                                  : port.write(address, 1, cycle_.data, traffic);
+        }
+        if (cycle_.kind == BusCycle::Kind::acknowledge) {
+            return Initiator::Reply{cycle_.data};
+        }
+        return cycle_.is_word ? port.read(address, 2, traffic) : port.read(address, 1, traffic);
+    });
     state_ = TState::t2;
-    t4_ = std::max(start + reply.waits, timeline_.now()) + cycle_clocks - 1;
+    t4_ = start + reply.waits + cycle_clocks - 1;
     cycle_.data = static_cast<Word>(reply.data);
     is_fetch ? finish_fetch(reply.ok) : finish_request(reply.ok);
 
     if (transfers.is_on() && cycle_.kind != BusCycle::Kind::acknowledge) [[unlikely]] {
-        const auto kind = is_fetch          ? Transfer::Kind::fetch
-                          : cycle_.writes() ? Transfer::Kind::write
-                                            : Transfer::Kind::read;
         transfers.emit({start, t4_ + 1 - start, port.name(), kind, address,
                         cycle_.is_word ? 2U : 1U, cycle_.data});
     }
 }
 
 void BusUnit::finish_fetch(bool is_answered) {
-    ++fetches_;
     arriving_ = !is_answered ? 0 : cycle_.is_word ? 2 : 1;
     arriving_bytes_ = is_answered ? cycle_.data : 0;
     fetch_offset_ = static_cast<Word>(fetch_offset_ + arriving_);
@@ -123,7 +123,6 @@ void BusUnit::finish_fetch(bool is_answered) {
 }
 
 void BusUnit::finish_request(bool is_answered) {
-    ++(cycle_.writes() ? writes_ : reads_);
     arriving_ = arriving_bytes_ = 0;
     if (!is_answered && !failed_request_) {
         failed_request_ = cycle_;
@@ -145,7 +144,7 @@ void BusUnit::end_clock_observed() {
     pins_.state = state_;
     pins_.cycle = cycle_;
     if (state_probe_.is_on()) {
-        show(timeline_.now());
+        show(timeline().now());
     }
     clocks.emit(pins_);
     pins_.queue_action = std::exchange(action_, QueueAction::none);

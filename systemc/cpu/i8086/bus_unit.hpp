@@ -1,10 +1,7 @@
 #pragma once
 
-#include "callsim/bus/initiator.hpp"
+#include "callsim/core/bus_master.hpp"
 #include "callsim/cpu/i8086/register_file.hpp"
-#include "callsim/sim/counter.hpp"
-#include "callsim/sim/tap.hpp"
-#include "callsim/sim/timeline.hpp"
 
 namespace callsim::i8086 {
 
@@ -45,7 +42,7 @@ std::string_view name_of(BusCycle::Kind kind);
 
 /// The bus interface unit. In each clock the execution unit acts first, and then end_clock() lets
 /// this unit decide. A bus cycle is booked three clocks before its T1, one at a time.
-class BusUnit : public sc_core::sc_module {
+class BusUnit : public BusMaster {
 public:
     /// A byte or a word for the execution unit.
     struct Request {
@@ -57,9 +54,7 @@ public:
         Word data;
     };
 
-    Initiator port;
     Tap<BusClock> clocks{"clocks"};
-    Tap<Transfer> transfers{"transfers"};
 
     BusUnit(const sc_core::sc_module_name& name, Timeline& timeline, const RegisterFile& registers);
 
@@ -103,6 +98,14 @@ public:
             ++aborted_fetches_;
         }
     }
+    /// LOCK: keeps the bus from the next request's first cycle until unlock().
+    void lock() { is_locking_ = true; }
+    [[nodiscard]] bool is_locking() const { return is_locking_; }
+    void unlock() {
+        is_locking_ = false;
+        port.unlock();
+    }
+
     /// When the execution unit may go on: T4 of its read, or the clock before T4 of its write.
     [[nodiscard]] Cycles resume_at() const { return resume_at_; }
     [[nodiscard]] Word data() const { return request_.data; }
@@ -114,7 +117,7 @@ public:
     [[nodiscard]] TState state() const { return state_; }
 
     void end_clock() {
-        if (is_observed_) [[unlikely]] {
+        if (is_observed()) [[unlikely]] {
             return end_clock_observed();
         }
         step();
@@ -141,7 +144,7 @@ private:
             return;
         case TState::t3:
         case TState::tw:
-            state_ = timeline_.now() + 1 == t4_ ? TState::t4 : TState::tw;
+            state_ = timeline().now() + 1 == t4_ ? TState::t4 : TState::tw;
             return;
         case TState::t4:
             queue_ |= std::uint64_t{arriving_bytes_} << 8 * queued_;
@@ -159,7 +162,7 @@ private:
     }
 
     void leave_idle(bool has_room) {
-        const Cycles now = timeline_.now();
+        const Cycles now = timeline().now();
         book(now + booking_lead, has_room);
         state_ = TState::ti;
         if (booked_ != Booking::none && booked_start_ == now + 1) {
@@ -173,9 +176,8 @@ private:
     void finish_request(bool is_answered);
     void end_clock_observed();
     void show(Cycles now);
-    void start_of_simulation() override;
+    [[nodiscard]] bool has_other_listeners() const override { return clocks.is_on(); }
 
-    Timeline& timeline_;
     const RegisterFile& registers_;
 
     TState state_ = TState::ti;
@@ -183,7 +185,7 @@ private:
     bool is_requested_ = false; ///< and not yet booked
     bool is_suspended_ = false;
     bool is_second_half_ = false;
-    bool is_observed_ = false;
+    bool is_locking_ = false;
     Cycles booked_start_ = 0;
     Cycles t4_ = 0;
     Cycles resume_at_ = 0;
@@ -200,10 +202,8 @@ private:
     BusClock pins_{};
     std::optional<BusCycle> failed_fetch_;
     std::optional<BusCycle> failed_request_;
+    ResetState reset_state_{is_locking_, cycle_, failed_fetch_, failed_request_};
 
-    Counter fetches_{"fetches"};
-    Counter reads_{"reads"};
-    Counter writes_{"writes"};
     Counter odd_words_{"odd_words"};
     Counter aborted_fetches_{"aborted_fetches"};
     Counter flushes_{"flushes"};

@@ -4,17 +4,24 @@
 
 namespace callsim::i8086 {
 
-Cpu::Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock)
-    : Processor{name, clock} {
-    SC_THREAD(run);
-}
+Cpu::Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock) : Core{name, clock} {}
 
-void Cpu::run() {
-    timeline().clock().advance_to(0);
+Stop Cpu::execute() {
     bus.restart();
     bus.fetch_at_once();
-    Stop stop = execution.run();
-    end_run(std::move(stop), timeline().account_at(timeline().now()));
+    return execution.run();
+}
+
+/// In the order of InterruptLogic::Input.
+std::span<const InterruptInput> Cpu::interrupt_inputs() const {
+    static constexpr auto inputs = std::to_array<InterruptInput>(
+        {{.name = "nmi"}, {.name = "intr", .is_level = true, .largest_vector = 0xFF}});
+    return inputs;
+}
+
+void Cpu::wire(InterruptLine& line, std::size_t input, Address vector) {
+    input == InterruptLogic::nmi ? interrupts.connect_nmi(line)
+                                 : interrupts.connect_intr(line, static_cast<Byte>(vector));
 }
 
 std::uint64_t Cpu::read_register(std::size_t index) const {

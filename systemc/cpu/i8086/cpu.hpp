@@ -1,11 +1,12 @@
 #pragma once
 
+#include "callsim/core/core.hpp"
 #include "callsim/cpu/i8086/execution_unit.hpp"
 
 namespace callsim::i8086 {
 
 /// The Intel 8086 in maximum mode. Addresses outside it are physical.
-class Cpu : public Processor {
+class Cpu : public Core {
 public:
     RegisterFile registers{"registers"};
     Alu alu{"alu", registers[micro::flags]};
@@ -35,13 +36,11 @@ public:
     [[nodiscard]] std::span<const std::string_view> cause_names() const override {
         return i8086::cause_names;
     }
-
-protected:
-    /// The thread. A test bench puts its own in its place.
-    virtual void run();
+    [[nodiscard]] std::span<const InterruptInput> interrupt_inputs() const override;
 
 private:
-    SC_HAS_PROCESS(Cpu);
+    Stop execute() override;
+    void wire(InterruptLine& line, std::size_t input, Address vector) override;
 };
 
 } // namespace callsim::i8086

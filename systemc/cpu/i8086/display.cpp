@@ -6,21 +6,16 @@
 
 namespace callsim::i8086 {
 
-bool Display::is_on() const {
-    return cpu_.retired.is_on() || cpu_.micro_steps.is_on() || instruction_probe_.is_on();
-}
-
 void Display::began(Cycles now, Address address, std::string_view name) {
-    text_ = name.empty() ? cpu_.disassemble(address) : name;
+    log.begin(now, name.empty() ? cpu_.disassemble(address) : name);
     began_ = now;
     address_ = address;
-    instruction_probe_.set(now, std::string_view{text_});
     registers_.show(now);
 }
 
 void Display::ended(Cycles now) {
     end_step();
-    cpu_.retired.emit({began_, now, address_, text_});
+    log.retire(began_, now, address_);
 }
 
 void Display::loaded(Cycles now, std::string_view what, Byte byte) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/i8086/register_file.hpp"
-#include "callsim/sim/processor.hpp"
 
 #include <unordered_map>
 #include <utility>
@@ -11,9 +11,11 @@ namespace callsim::i8086 {
 /// Tells waves and traces what the execution unit does. It is a member of that module.
 class Display {
 public:
-    Display(Processor& cpu, RegisterFile& registers) : cpu_{cpu}, registers_{registers} {}
+    InstructionLog log;
 
-    [[nodiscard]] bool is_on() const;
+    Display(Processor& cpu, RegisterFile& registers) : log{cpu}, cpu_{cpu}, registers_{registers} {}
+
+    [[nodiscard]] bool is_on() const { return log.is_wanted(); }
 
     /// An instruction is disassembled; the entry to an interrupt has a name.
     void began(Cycles now, Address address, std::string_view name = {});
@@ -37,7 +39,6 @@ private:
 
     Processor& cpu_;
     RegisterFile& registers_;
-    std::string text_;
     Cycles began_ = 0;
     Address address_ = 0;
     std::uint64_t written_ = 0;
@@ -47,8 +48,8 @@ private:
     const StepText* step_ = nullptr; ///< under way; it is traced once its results are known
     Cycles step_began_ = 0;
     std::string values_;
+    ResetState state_{step_, values_};
 
-    Probe instruction_probe_{"instruction", Probe::text};
     Probe micro_address_probe_{"micro_address", Probe::text};
     Probe micro_step_probe_{"micro_step", Probe::text};
 };

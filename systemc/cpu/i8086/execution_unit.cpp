@@ -72,8 +72,11 @@ void ExecutionUnit::run_instruction() {
               "has the program run into data?");
     }
     run_plan<Observed>(plan);
+    if (bus_.is_locking()) [[unlikely]] {
+        bus_.unlock();
+    }
     check_stack(plan);
-    ++instructions_;
+    display_.log.count_one();
     if constexpr (Observed) {
         display_.ended(timeline_.now());
     }
@@ -106,6 +109,8 @@ const Plan& ExecutionUnit::load() {
             segment_override_ = static_cast<micro::Operand>(micro::es + (opcode_ >> 3 & 3));
         } else if (opcode_ >= 0xF2) {
             repeat_prefix_ = opcode_;
+        } else {
+            bus_.lock();
         }
         clock(Cause::decode);
     }
@@ -196,12 +201,12 @@ void ExecutionUnit::halt() {
         stop_ = {Stop::Reason::halt};
         return;
     }
+    bus_.unlock();
     for (bool is_quiet = false; !is_quiet; clock(Cause::idle)) {
         is_quiet = bus_.state() == TState::ti;
     }
     while (!interrupts_.is_pending(registers_[micro::flags])) {
-        timeline_.spend_on(Cause::idle,
-                           [this] { timeline_.clock().sleep_until(interrupts_.wake_up()); });
+        timeline_.sleep_until(interrupts_.wake_up(), Cause::idle);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "callsim/cpu/i8086/decoder.hpp"
 #include "callsim/cpu/i8086/display.hpp"
 #include "callsim/cpu/i8086/interrupt_logic.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::i8086 {
 
@@ -47,7 +48,7 @@ public:
     void request_stop(Stop stop) { stop_ = std::move(stop); }
 
     [[nodiscard]] Address instruction_address() const { return address_; }
-    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+    [[nodiscard]] std::uint64_t instructions() const { return display_.log.count(); }
     std::uint64_t take_written_registers() { return display_.take_written_registers(); }
 
 private:
@@ -107,8 +108,8 @@ private:
     bool is_below_stack_limit_ = false;
     Address address_ = 0;
     Address service_caller_ = 0;
-    std::uint64_t instructions_ = 0;
     std::optional<Stop> stop_;
+    ResetState state_{address_, service_caller_, stop_};
 
     Display display_;
 };

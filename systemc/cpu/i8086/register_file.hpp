@@ -3,6 +3,7 @@
 #include "callsim/cpu/i8086/isa/architecture.hpp"
 #include "callsim/cpu/i8086/micro_step.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <deque>
 
@@ -45,6 +46,7 @@ public:
 
 private:
     std::array<Word, micro::stored_operands> words_{};
+    ResetState state_{words_};
     std::deque<Probe> probes_;
     Probe stack_top_probe_{"ss_sp", 20};
 };

@@ -10,13 +10,10 @@ constexpr std::array<std::string_view, 5> bus_cycle_names = {"fetch", "read", "w
 
 } // namespace
 
-void BusInterface::start_of_simulation() {
-    is_observed_ = cycles.is_on() || transfers.is_on() || sync_probe_.is_on();
-}
-
 void BusInterface::acknowledge(const Initiator::Reply& reply) {
     data_ = static_cast<Word>(reply.data);
     cycle_ = {.kind = BusCycle::Kind::acknowledge, .read = data_, .start = cycle_.end};
+    expect_waits(reply.waits);
     finish(reply, cycle_.start, shortest_read);
     data_ready_ = cycle_.end;
     kind_probe_.schedule(cycle_.start, bus_cycle_names.back());

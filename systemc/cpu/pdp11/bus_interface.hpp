@@ -1,10 +1,8 @@
 #pragma once
 
-#include "callsim/bus/initiator.hpp"
+#include "callsim/core/bus_master.hpp"
+#include "callsim/cpu/pdp11/cause.hpp"
 #include "callsim/cpu/pdp11/isa/instructions.hpp"
-#include "callsim/sim/counter.hpp"
-#include "callsim/sim/probe.hpp"
-#include "callsim/sim/tap.hpp"
 
 namespace callsim::pdp11 {
 
@@ -25,14 +23,17 @@ struct BusCycle {
 
 /// Runs bus cycles alongside the sequencer. It owns the VM1's shortest transfers; targets add only
 /// waits. A cycle is requested, then launched when it starts; a write then waits for its data.
-class BusInterface : public sc_core::sc_module {
+class BusInterface : public BusMaster {
 public:
-    Initiator port;
     Tap<BusCycle> cycles{"cycles"};
-    Tap<Transfer> transfers{"transfers"};
 
-    BusInterface(const sc_core::sc_module_name& name, RunAhead& clock)
-        : sc_module{name}, port{"cpu", clock, {shortest_read, shortest_write}} {}
+    BusInterface(const sc_core::sc_module_name& name, Timeline& timeline)
+        : BusMaster{name,
+                    timeline,
+                    {shortest_read, shortest_write},
+                    {Cause::wait_states, Cause::bus_wait}} {}
+
+    using BusMaster::stall_until;
 
     /// Queues a cycle, to start no sooner than given and a clock after the one under way.
     void request(BusCycle::Kind kind, Word address, bool is_byte, Traffic traffic,
@@ -52,7 +53,7 @@ public:
         cycle_.address = next_.address;
         cycle_.start = next_.start;
         awaits_data_ = writes(next_.kind);
-        if (is_observed_) [[unlikely]] {
+        if (is_observed()) [[unlikely]] {
             announce_launch();
         }
         if (next_.kind != BusCycle::Kind::write) {
@@ -69,12 +70,12 @@ public:
         awaits_data_ = false;
         cycle_.written = cycle_.is_byte ? data & 0377 : data;
         data_out_probe_.set(now, cycle_.written);
-        const Initiator::Reply reply =
-            cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
-                           : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
-        ++writes_;
+        const Initiator::Reply reply = carry_out(Transfer::Kind::write, [&] {
+            return cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
+                                  : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
+        });
         finish(reply, now, shortest_write);
-        if (is_observed_) [[unlikely]] {
+        if (is_observed()) [[unlikely]] {
             announce_write();
         }
     }
@@ -90,15 +91,8 @@ public:
     /// The latest read's operand: a byte from an odd address has moved to the low half.
     [[nodiscard]] Word data() const { return data_; }
 
-    /// How much of a stall to blame on the target's waits; each wait is blamed once.
-    Cycles blame_waits(Cycles stall) {
-        const Cycles blamed = std::min(stall, unblamed_waits_);
-        unblamed_waits_ -= blamed;
-        return blamed;
-    }
     /// How long the latest transfer waited for other masters.
     [[nodiscard]] Cycles bus_wait() const { return bus_wait_; }
-    [[nodiscard]] bool has_unblamed_waits() const { return unblamed_waits_ != 0; }
 
 private:
     static constexpr Cycles shortest_read = 4;
@@ -119,13 +113,14 @@ private:
 
     void read_word() {
         port.lock_reads(awaits_data_);
-        const Initiator::Reply reply = port.read(cycle_.address & ~1U, 2, cycle_.traffic);
+        const Initiator::Reply reply = carry_out(
+            cycle_.kind == BusCycle::Kind::fetch ? Transfer::Kind::fetch : Transfer::Kind::read,
+            [this] { return port.read(cycle_.address & ~1U, 2, cycle_.traffic); });
         cycle_.read = static_cast<Word>(reply.data);
         data_ = cycle_.is_byte && (cycle_.address & 1) != 0 ? cycle_.read >> 8 : cycle_.read;
-        ++(cycle_.kind == BusCycle::Kind::fetch ? fetches_ : reads_);
         finish(reply, cycle_.start, shortest_read);
         data_ready_ = cycle_.end - 1;
-        if (is_observed_) [[unlikely]] {
+        if (is_observed()) [[unlikely]] {
             announce_read();
         }
     }
@@ -134,11 +129,10 @@ private:
         cycle_.timed_out = !reply.ok;
         cycle_.end = from + (reply.ok ? shortest + reply.waits : timeout);
         free_from_ = cycle_.end + 1;
-        unblamed_waits_ = reply.waits;
         bus_wait_ = reply.bus_wait;
     }
 
-    void start_of_simulation() override;
+    [[nodiscard]] bool has_other_listeners() const override { return cycles.is_on(); }
     void announce_launch();
     void announce_read();
     void announce_write();
@@ -148,17 +142,13 @@ private:
     BusCycle cycle_;
     Cycles free_from_ = 0;
     Cycles data_ready_ = 0;
-    Cycles unblamed_waits_ = 0;
     Cycles bus_wait_ = 0;
     Cycles write_half_start_ = 0;
     Word data_ = 0;
     bool has_request_ = false;
     bool awaits_data_ = false;
-    bool is_observed_ = false;
+    ResetState state_{cycle_, free_from_, data_ready_, data_, has_request_, awaits_data_};
 
-    Counter fetches_{"fetches"};
-    Counter reads_{"reads"};
-    Counter writes_{"writes"};
     Counter timeouts_{"timeouts"};
     Probe sync_probe_{"sync", 1};
     Probe kind_probe_{"kind", Probe::text};

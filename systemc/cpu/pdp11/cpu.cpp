@@ -5,18 +5,36 @@
 namespace callsim::pdp11 {
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config)
-    : Processor{name, config.clock}, bus{"bus", timeline().clock()},
-      interrupts{"interrupts", timebase()}, sequencer{"sequencer",
-                                                      {*this, timeline(), registers, alu, bus,
-                                                       interrupts},
-                                                      config.halt_ends_run} {
-    SC_THREAD(run);
+    : Core{name, config.clock}, bus{"bus", timeline()}, interrupts{"interrupts", timebase()},
+      sequencer{
+          "sequencer", {*this, timeline(), registers, alu, bus, interrupts}, config.halt_ends_run} {
 }
 
-void Cpu::run() {
-    Stop stop = sequencer.run();
-    end_run(std::move(stop),
-            sequencer.halt_account().value_or(timeline().account_at(timeline().now())));
+Timeline::Account Cpu::closing_account() {
+    return sequencer.halt_account().value_or(Core::closing_account());
+}
+
+/// In the order of InterruptLogic::Input.
+std::span<const InterruptInput> Cpu::interrupt_inputs() const {
+    static constexpr auto inputs =
+        std::to_array<InterruptInput>({{.name = "power_fail", .takes_many = true},
+                                       {.name = "irq2", .takes_many = true},
+                                       {.name = "irq3", .takes_many = true},
+                                       {.name = "virq",
+                                        .is_level = true,
+                                        .largest_vector = 0177774,
+                                        .vector_step = 4,
+                                        .takes_many = true}});
+    return inputs;
+}
+
+void Cpu::wire(InterruptLine& line, std::size_t input, Address vector) {
+    if (const auto which = static_cast<InterruptLogic::Input>(input);
+        which == InterruptLogic::Input::vectored) {
+        interrupts.connect_vectored(line, static_cast<Word>(vector), 0);
+    } else {
+        interrupts.connect(line, which);
+    }
 }
 
 std::span<const std::string_view> Cpu::register_names() const {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "callsim/core/core.hpp"
 #include "callsim/cpu/pdp11/sequencer.hpp"
 
 namespace callsim::pdp11 {
 
 /// The K1801VM1A.
-class Cpu : public Processor {
+class Cpu : public Core {
 public:
     struct Config {
         RunAhead::Config clock;
@@ -36,11 +37,13 @@ public:
         return pdp11::cause_names;
     }
     [[nodiscard]] bool is_stopping() const override { return sequencer.is_stopping(); }
+    [[nodiscard]] std::span<const InterruptInput> interrupt_inputs() const override;
 
 private:
-    SC_HAS_PROCESS(Cpu);
-
-    void run();
+    Stop execute() override { return sequencer.run(); }
+    [[nodiscard]] Timeline::Account closing_account() override;
+    void on_reset(Cycles now) override { sequencer.bus_reset.emit(now); }
+    void wire(InterruptLine& line, std::size_t input, Address vector) override;
 };
 
 } // namespace callsim::pdp11

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/pdp11/isa/instructions.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <array>
 #include <deque>
@@ -39,6 +40,7 @@ public:
 
 private:
     std::array<Word, names.size()> values_{};
+    ResetState state_{values_};
     std::array<int, names.size()> shown_{};
     std::deque<Probe> probes_;
 };

@@ -47,13 +47,21 @@ Stop Sequencer::run() {
 
 /// As if an instruction that prefetches had just ended.
 void Sequencer::first_fetch() {
-    timeline_.clock().advance_to(0);
     address_ = registers_.read(pc_register);
-    bus_.request(BusCycle::Kind::fetch, address_, false, Traffic::code, 0);
+    bus_.request(BusCycle::Kind::fetch, address_, false, Traffic::code, timeline_.now());
     registers_.write(pc_register, address_ + 2);
-    registers_.show(0);
+    registers_.show(timeline_.now());
     launch(Cause::fetch);
     expect_opcode(1);
+}
+
+/// The run ends where HALT's fetch starts, so the waits that passed inside it do not count.
+void Sequencer::note_halt() {
+    const Cycles passed = timeline_.now() - bus_.cycle().start;
+    const Cycles for_bus = std::min(passed, bus_.bus_wait());
+    Timeline::Account& account = halt_account_.emplace(timeline_.account_at(timeline_.now()));
+    account[static_cast<std::size_t>(Cause::bus_wait)] -= for_bus;
+    account[static_cast<std::size_t>(Cause::wait_states)] -= passed - for_bus;
 }
 
 bool Sequencer::is_stopping() const {
@@ -78,7 +86,9 @@ void Sequencer::run_until_halt() {
         if (is_observed_) {
             display_.instruction_ended(next_.start);
         }
-        instructions_ += is_instruction ? 1 : 0;
+        if (is_instruction) {
+            display_.log.count_one();
+        }
     }
 }
 
@@ -203,8 +213,7 @@ void Sequencer::acknowledge() {
 void Sequencer::poll(Cycles begun) {
     const Word psw = registers_.read(psw_register);
     while (interrupts_.choose(psw) == nullptr) {
-        timeline_.spend_on(Cause::idle,
-                           [this] { timeline_.clock().sleep_until(interrupts_.wake_up()); });
+        timeline_.sleep_until(interrupts_.wake_up(), Cause::idle);
         const Cycles polls = (timeline_.now() - begun + poll_clocks - 1) / poll_clocks;
         timeline_.spend_until(begun + polls * poll_clocks, Cause::idle);
     }

@@ -7,6 +7,7 @@
 #include "callsim/cpu/pdp11/register_file.hpp"
 #include "callsim/cpu/pdp11/sequencer_display.hpp"
 #include "callsim/sim/processor.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::pdp11 {
 
@@ -31,7 +32,7 @@ public:
     Stop run();
 
     [[nodiscard]] Word instruction_address() const { return address_; }
-    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+    [[nodiscard]] std::uint64_t instructions() const { return display_.log.count(); }
     [[nodiscard]] bool is_stopping() const;
     std::uint64_t take_written_registers() { return display_.take_written_registers(); }
 
@@ -74,7 +75,7 @@ private:
     template <bool Observed>
     Word act(const micro::Step& step);
     void complete(const micro::Step& step, Word bus_value, Cause cause);
-    void charge_transfer(Cycles began);
+    void note_halt();
     void launch(Cause cause);
     void expect_opcode(Cycles after_fetch);
     void await(Cycles cycle, Cause cause);
@@ -98,13 +99,13 @@ private:
     Word opcode_ = 0;
     Word address_ = 0;
     Boundary next_;
-    std::uint64_t instructions_ = 0;
     /// Straight after a sign extension, this instruction's branch logic sees C as clear.
     std::uint64_t carry_hidden_for_ = never;
     bool halt_ends_run_;
     bool is_observed_ = false;
     std::optional<Timeline::Account> halt_account_;
     std::string failure_; ///< what led to the latest timeout trap
+    ResetState state_{plan_, entry_, opcode_, address_, next_, carry_hidden_for_, halt_account_};
 
     Counter traps_{"traps"};
     Probe init_probe_{"init", 1};

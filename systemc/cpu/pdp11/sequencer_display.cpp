@@ -8,11 +8,7 @@
 namespace callsim::pdp11 {
 
 SequencerDisplay::SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu)
-    : cpu_{cpu}, registers_{registers}, alu_{alu} {}
-
-bool SequencerDisplay::is_on() const {
-    return cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_address_probe_.is_on();
-}
+    : log{cpu}, cpu_{cpu}, registers_{registers}, alu_{alu} {}
 
 /// By micro-address.
 std::vector<SequencerDisplay::StepText> SequencerDisplay::describe_steps() {
@@ -36,16 +32,15 @@ void SequencerDisplay::instruction_began(Cycles now, Cycles fetched, Word addres
 
 void SequencerDisplay::entry_began(Cycles now, Cycles fetched, Word address,
                                    std::string_view name) {
-    text_ = name;
     fetched_ = fetched;
     address_ = address;
-    instruction_probe_.set(now, name);
+    log.begin(now, name);
 }
 
 void SequencerDisplay::instruction_ended(Cycles end) {
-    if (!text_.empty()) {
-        cpu_.retired.emit({fetched_, end, address_, text_});
-        text_.clear();
+    if (!log.text().empty()) {
+        log.retire(fetched_, end, address_);
+        log.name({});
     }
 }
 

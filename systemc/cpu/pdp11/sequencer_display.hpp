@@ -1,8 +1,8 @@
 #pragma once
 
+#include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/pdp11/alu.hpp"
 #include "callsim/cpu/pdp11/register_file.hpp"
-#include "callsim/sim/processor.hpp"
 
 #include <utility>
 
@@ -19,9 +19,11 @@ public:
         unsigned target = 0;
     };
 
+    InstructionLog log; ///< its text is empty between instructions
+
     SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu);
 
-    [[nodiscard]] bool is_on() const;
+    [[nodiscard]] bool is_on() const { return log.is_wanted(); }
 
     void instruction_began(Cycles now, Cycles fetched, Word address, Word opcode);
     void entry_began(Cycles now, Cycles fetched, Word address, std::string_view name);
@@ -45,12 +47,10 @@ private:
     Alu& alu_;
 
     const StepText* step_ = nullptr;
-    std::string text_; ///< empty between instructions
     Cycles fetched_ = 0;
     Word address_ = 0;
     std::uint64_t written_ = 0;
 
-    Probe instruction_probe_{"instruction", Probe::text};
     Probe opcode_probe_{"ir", 16};
     Probe micro_address_probe_{"micro_address", 10};
     Probe micro_step_probe_{"micro_step", Probe::text};

@@ -55,7 +55,7 @@ namespace callsim::pdp11 {
     case micro::flag_mask:
         return opcode_ & 017;
     case micro::branch_offset: {
-        const Word hidden = carry_hidden_for_ == instructions_ ? carry_bit : 0;
+        const Word hidden = carry_hidden_for_ == instructions() ? carry_bit : 0;
         const bool taken = Alu::condition_holds(opcode_, registers_.read(psw_register) & ~hidden);
         return taken ? static_cast<Word>(static_cast<std::int8_t>(opcode_) * 2) : 0;
     }
@@ -77,32 +77,17 @@ namespace callsim::pdp11 {
     if (bus_.cycle().timed_out) [[unlikely]] {
         throw BusTimeout{};
     }
-    if (cycle > timeline_.now()) {
-        if (bus_.has_unblamed_waits()) {
-            timeline_.spend(bus_.blame_waits(cycle - timeline_.now()), Cause::wait_states);
-        }
-        timeline_.spend_until(cycle, cause);
-    }
-}
-
-/// The sequencer stands still while a transfer waits for the bus.
-[[gnu::always_inline]] inline void Sequencer::charge_transfer(Cycles began) {
-    if (timeline_.now() != began) [[unlikely]] {
-        bus_.blame_waits(timeline_.now() - began);
-        timeline_.recharge(bus_.bus_wait(), Cause::wait_states, Cause::bus_wait);
-    }
+    bus_.stall_until(cycle, cause);
 }
 
 [[gnu::always_inline]] inline void Sequencer::launch(Cause cause) {
     timeline_.spend_until(bus_.requested_start(), cause);
-    const Cycles began = timeline_.now();
-    timeline_.spend_on(Cause::wait_states, [this] { bus_.launch(); });
+    bus_.launch();
     const BusCycle& cycle = bus_.cycle();
     if (cycle.read == 0 && cycle.kind == BusCycle::Kind::fetch && halt_ends_run_ &&
         !cycle.timed_out) [[unlikely]] {
-        halt_account_ = timeline_.account_at(cycle.start);
+        note_halt();
     }
-    charge_transfer(began);
 }
 
 [[gnu::always_inline]] inline void Sequencer::expect_opcode(Cycles after_fetch) {
@@ -127,7 +112,7 @@ template <bool Observed>
         registers_.write(register_of(step.target), result);
     }
     if (step.function == micro::Function::sign_extend && step.kind == micro::Kind::end) {
-        carry_hidden_for_ = instructions_ + 1;
+        carry_hidden_for_ = instructions() + 1;
     }
     // An address leaves before the register beside it changes, and data after.
     const Word bus_value = step.is_late()                     ? result
@@ -169,8 +154,7 @@ template <bool Observed>
     case Kind::output:
         if (bus_.awaits_data()) {
             timeline_.spend_until(on_bus, cause);
-            timeline_.spend_on(Cause::wait_states, [&] { bus_.supply(bus_value, on_bus); });
-            charge_transfer(on_bus);
+            bus_.supply(bus_value, on_bus);
         }
         break;
     case Kind::end:

@@ -4,5 +4,5 @@ callsim_library(cpu/s360
           routines_fixed.cpp routines_multiply.cpp routines_packing.cpp routines_shift.cpp
           routines_status.cpp routines_teaching.cpp sequencer.cpp storage_interface.cpp
           supervisor.cpp
-  USES callsim::bus callsim::cpu_s360_isa
+  USES callsim::core callsim::cpu_s360_isa
   PRIVATE_USES fmt::fmt)

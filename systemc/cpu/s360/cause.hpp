@@ -20,10 +20,11 @@ enum class Cause : std::uint8_t {
     supervisor,
     wait_states,
     bus_wait,
+    idle,
 };
 
 inline constexpr auto cause_names = std::to_array<std::string_view>(
     {"execute", "branch", "refetch", "call", "return", "save", "restore", "base_load",
-     "interruption", "supervisor", "wait_states", "bus_wait"});
+     "interruption", "supervisor", "wait_states", "bus_wait", "idle"});
 
 } // namespace callsim::s360

@@ -12,17 +12,29 @@ constexpr auto named_registers =
 } // namespace
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config)
-    : Processor{name, config.clock}, datapath_{*this, timeline(), config}, sequencer_{"sequencer",
-                                                                                      *this,
-                                                                                      datapath_} {
-    SC_THREAD(run);
+    : Core{name, config.clock}, datapath_{*this, timeline(), config}, sequencer_{"sequencer", *this,
+                                                                                 datapath_} {}
+
+Stop Cpu::execute() {
+    has_begun_ = true;
+    return sequencer_.run();
 }
 
-void Cpu::run() {
-    timeline().clock().advance_to(0);
-    has_begun_ = true;
-    Stop stop = sequencer_.run();
-    end_run(std::move(stop), timeline().account_at(timeline().now()));
+/// The sources of an external interruption, by their bits of its code from bit 24 on.
+std::span<const InterruptInput> Cpu::interrupt_inputs() const {
+    static constexpr auto inputs = std::to_array<InterruptInput>({{"timer"},
+                                                                  {"key"},
+                                                                  {"signal2"},
+                                                                  {"signal3"},
+                                                                  {"signal4"},
+                                                                  {"signal5"},
+                                                                  {"signal6"},
+                                                                  {"signal7"}});
+    return inputs;
+}
+
+void Cpu::wire(InterruptLine& line, std::size_t input, Address /*vector*/) {
+    datapath_.external.connect(line, 0x80U >> input);
 }
 
 std::span<const std::string_view> Cpu::register_names() const {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "callsim/core/core.hpp"
 #include "callsim/cpu/s360/sequencer.hpp"
 
 namespace callsim::s360 {
 
 /// A System/360 Model 50. It starts as OS/360 starts a program, but in the supervisor state.
-class Cpu : public Processor {
+class Cpu : public Core {
 public:
     Cpu(const sc_core::sc_module_name& name, const Config& config);
 
@@ -29,15 +30,16 @@ public:
     [[nodiscard]] std::span<const std::string_view> cause_names() const override {
         return s360::cause_names;
     }
+    [[nodiscard]] std::span<const InterruptInput> interrupt_inputs() const override;
 
 private:
-    SC_HAS_PROCESS(Cpu);
-
-    void run();
+    Stop execute() override;
+    void wire(InterruptLine& line, std::size_t input, Address vector) override;
 
     Datapath datapath_;
     Sequencer sequencer_;
     bool has_begun_ = false;
+    ResetState state_{has_begun_};
 };
 
 } // namespace callsim::s360

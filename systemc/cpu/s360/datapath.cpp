@@ -4,7 +4,7 @@ namespace callsim::s360 {
 
 Datapath::Datapath(Processor& cpu, Timeline& timeline, const Config& config)
     : storage{"storage", timeline},
-      storage_keys((address_mask + 1) / key_block_bytes), linkage{cpu},
+      storage_keys((address_mask + 1) / key_block_bytes), external{cpu.timebase()}, linkage{cpu},
       system_area{config.system_area},
       free_storage{system_area.start / 16 * 8, system_area.start}, timeline_{timeline} {}
 

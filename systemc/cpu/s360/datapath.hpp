@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/core/interrupt_latch.hpp"
 #include "callsim/cpu/s360/address_adder.hpp"
 #include "callsim/cpu/s360/alu.hpp"
 #include "callsim/cpu/s360/free_storage.hpp"
@@ -7,6 +8,7 @@
 #include "callsim/cpu/s360/linkage.hpp"
 #include "callsim/cpu/s360/registers.hpp"
 #include "callsim/cpu/s360/storage_interface.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::s360 {
 
@@ -60,6 +62,7 @@ public:
     Mover mover{"mover"};
     StorageInterface storage;
     std::vector<Byte> storage_keys; ///< one for each 2,048 bytes
+    InterruptLatch external;
 
     Instruction instruction;
     Word instruction_address = 0;
@@ -162,6 +165,11 @@ public:
         recharge(Cause::base_load);
         ++base_loads_;
     }
+    /// Whether an external interruption could come now.
+    [[nodiscard]] bool is_open_to_external() const {
+        return psw.allows_external() && external.is_connected();
+    }
+    void await_external() { external.await(timeline_, Cause::idle); }
     void await_free() { storage.await_free(cause_); }
 
 private:
@@ -171,6 +179,8 @@ private:
     std::function<void(const char*)> observer_;
     Cause cause_ = Cause::execute;
     Cycles charged_from_ = 0;
+    ResetState state_{storage_keys, instruction_address, must_refetch, free_storage, entry, stop,
+                      cause_,       charged_from_};
     Counter micro_steps_{"micro_step_count"};
     Counter base_loads_{"base_loads"};
 };

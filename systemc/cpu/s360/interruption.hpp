@@ -42,6 +42,7 @@ struct PswPair {
     Word new_psw;
 };
 
+inline constexpr PswPair external_psws{0x18, 0x58};
 inline constexpr PswPair supervisor_call_psws{0x20, 0x60};
 inline constexpr PswPair program_psws{0x28, 0x68};
 

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/sim/processor.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <unordered_map>
 #include <utility>
@@ -29,6 +30,7 @@ private:
     Processor& cpu_;
     std::vector<Word> links_;
     std::unordered_map<std::uint64_t, std::vector<Word>> waiting_;
+    ResetState state_{links_, waiting_};
 };
 
 } // namespace callsim::s360

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <bit>
 
@@ -107,6 +108,7 @@ private:
     Word source_ = 0;
     Word result_address_ = 0;
     Word changed_ = 0; ///< a mask of the result's bits that are yet to be stored
+    ResetState state_{source_address_, changed_};
 
     Probe source_probe_{"source", 32};
     Probe result_probe_{"result", 32};

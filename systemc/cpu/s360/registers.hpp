@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <deque>
 
@@ -37,6 +38,7 @@ public:
 private:
     std::array<Word, count> values_{};
     unsigned unshown_ = (1U << count) - 1;
+    ResetState state_{origins, values_, unshown_};
     std::deque<Probe> probes_;
 };
 
@@ -56,6 +58,7 @@ public:
     explicit StatusWord(const sc_core::sc_module_name& name) : sc_module{name} {}
 
     [[nodiscard]] unsigned key() const { return control >> 4 & 15; }
+    [[nodiscard]] bool allows_external() const { return (control & 0x100) != 0; }
     [[nodiscard]] bool is_ascii() const { return (control & 8) != 0; }
     [[nodiscard]] bool is_waiting() const { return (control & 2) != 0; }
     [[nodiscard]] bool is_problem_state() const { return (control & 1) != 0; }
@@ -88,6 +91,7 @@ public:
     void show(Cycles now);
 
 private:
+    ResetState state_{control, code, length_code, condition, program_mask, address};
     Probe value_probe_{"value", 64};
     Probe address_probe_{"address", 24};
     Probe condition_probe_{"condition_code", 2};

@@ -15,7 +15,7 @@ void install_psw(Datapath& d, Double value) {
     d.psw.load(value);
     d.must_refetch = true;
     d.step("PSW = the doubleword");
-    if (d.psw.is_waiting()) {
+    if (d.psw.is_waiting() && !d.is_open_to_external()) {
         d.stop = Stop{Stop::Reason::halt, d.instruction_address};
     }
 }

@@ -25,24 +25,21 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
     : sc_module{name}, cpu_{cpu}, d_{datapath} {}
 
 Stop Sequencer::run() {
-    is_observed_ = cpu_.retired.is_on() || cpu_.micro_steps.is_on() || micro_step_probe_.is_on();
+    is_observed_ = log_.is_wanted();
     if (is_observed_) {
         d_.observe([this](const char* what) { show_step(what); });
-        begin("(start)");
+        log_.begin(d_.now(), "(start)");
     }
+    const Cycles first = d_.now();
     fetch(d_.psw.address);
-    for (Cycles start = 0; !d_.stop; start = d_.now()) {
+    for (Cycles start = first; !d_.stop; start = d_.now()) {
         d_.instruction_address = d_.psw.address;
         if (is_observed_) [[unlikely]] {
-            begin(cpu_.disassemble(d_.instruction_address));
+            log_.begin(d_.now(), cpu_.disassemble(d_.instruction_address));
         }
         run_instruction();
-        ++instructions_;
-        cpu_.executed.emit(
-            {start, d_.now(), d_.instruction_address, d_.psw.address, d_.stop.has_value()});
-        if (is_observed_) [[unlikely]] {
-            cpu_.retired.emit({start, d_.now(), d_.instruction_address, text_});
-        }
+        log_.count_one();
+        log_.end({start, d_.now(), d_.instruction_address, d_.psw.address, d_.stop.has_value()});
     }
     return *d_.stop;
 }
@@ -50,14 +47,22 @@ Stop Sequencer::run() {
 void Sequencer::run_instruction() {
     d_.ends_late = false;
     d_.loaded_register.reset();
+    // The thread must not yield while an exception is live, since another may be catching one too.
+    std::optional<ProgramCheck> caught;
     try {
         take_instruction();
         dispatch(std::nullopt);
     } catch (const ProgramCheck& check) {
-        interrupt(check);
+        caught = check;
+    }
+    if (caught) [[unlikely]] {
+        interrupt(*caught);
     }
     if (d_.psw.address == d_.system_area.exit() && !d_.stop) [[unlikely]] {
         end_program(d_);
+    }
+    if (d_.psw.allows_external()) [[unlikely]] {
+        heed_external();
     }
     if (!d_.stop) [[likely]] {
         end_instruction();
@@ -210,22 +215,36 @@ void Sequencer::execute_subject() {
 
 void Sequencer::interrupt(const ProgramCheck& check) {
     ++program_interruptions_;
-    d_.charge(Cause::interruption);
-    d_.loaded_register.reset();
-    d_.step("take a program interruption");
-    try {
-        if (!swap_psws(d_, program_psws, static_cast<unsigned>(check.exception))) {
-            abend(d_, check.describe());
+    enter_interruption(program_psws, static_cast<unsigned>(check.exception),
+                       "take a program interruption", check.describe());
+}
+
+/// All sources that are pending come in one interruption.
+void Sequencer::heed_external() {
+    while (!d_.stop && d_.is_open_to_external() &&
+           (d_.external.any_raised() || d_.psw.is_waiting())) {
+        d_.await_external();
+        unsigned code = 0;
+        while (d_.external.any_raised()) {
+            code |= static_cast<unsigned>(d_.external.take(d_.now()));
         }
-    } catch (const ProgramCheck&) {
-        abend(d_, check.describe() + "; and there is no storage for the PSWs");
+        enter_interruption(external_psws, code, "take an external interruption",
+                           "an external interruption has no handler: the new PSW at 58 is zero");
     }
 }
 
-void Sequencer::begin(std::string text) {
-    text_ = std::move(text);
-    steps_ = 0;
-    instruction_probe_.set(d_.now(), std::string_view{text_});
+void Sequencer::enter_interruption(const PswPair& psws, unsigned code, const char* what,
+                                   const std::string& unhandled) {
+    d_.charge(Cause::interruption);
+    d_.loaded_register.reset();
+    d_.step(what);
+    try {
+        if (!swap_psws(d_, psws, code)) {
+            abend(d_, unhandled);
+        }
+    } catch (const ProgramCheck&) {
+        abend(d_, unhandled + "; and there is no storage for the PSWs");
+    }
 }
 
 void Sequencer::show_step(const char* what) {
@@ -239,7 +258,10 @@ void Sequencer::show_step(const char* what) {
     if (cpu_.micro_steps.is_on()) {
         const Alu& alu = d_.alu;
         cpu_.micro_steps.emit(
-            {now, fmt::format("{:<7} {:>3}", text_.substr(0, text_.find(' ')), ++steps_), what,
+            {now,
+             fmt::format("{:<7} {:>3}", log_.text().substr(0, log_.text().find(' ')),
+                         log_.next_step()),
+             what,
              operation == nullptr ? ""
                                   : fmt::format("{} {:08X} {:08X} = {:08X}", operation, alu.left,
                                                 alu.right, alu.result())});

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/s360/control_store.hpp"
 
 namespace callsim::s360 {
 
 /// Takes each instruction from the words that were fetched, forms its addresses, runs its routine,
-/// and starts the next fetch as its last step. It also does EX and program interruptions.
+/// and starts the next fetch as its last step. It also does EX and interruptions.
 class Sequencer : public sc_core::sc_module {
 public:
     Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath);
@@ -13,7 +14,7 @@ public:
     /// Runs in the processor's thread until the guest stops or faults.
     Stop run();
 
-    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+    [[nodiscard]] std::uint64_t instructions() const { return log_.count(); }
 
 private:
     void run_instruction();
@@ -24,6 +25,9 @@ private:
     void fetch(Word address);
     void end_instruction();
     void interrupt(const ProgramCheck& check);
+    void heed_external();
+    void enter_interruption(const PswPair& psws, unsigned code, const char* what,
+                            const std::string& unhandled);
 
     /// `subject` is where the instruction lies, if EX runs it.
     void dispatch(std::optional<Word> subject);
@@ -31,24 +35,20 @@ private:
     void take_third_halfword(std::optional<Word> subject);
     void execute_subject();
 
-    void begin(std::string text);
     void show_step(const char* what);
 
     Processor& cpu_;
     Datapath& d_;
     ControlStore store_;
-    std::uint64_t instructions_ = 0;
+    InstructionLog log_{cpu_};
 
     Word fetch_address_ = 0;
     bool is_fetched_ = false;
     Half buffer_ = 0; ///< the right half of the last word taken
 
     bool is_observed_ = false;
-    std::string text_;
-    unsigned steps_ = 0;
     Counter refetches_{"refetches"};
     Counter program_interruptions_{"program_interruptions"};
-    Probe instruction_probe_{"instruction", Probe::text};
     Probe micro_step_probe_{"micro_step", Probe::text};
 };
 

@@ -3,5 +3,5 @@ callsim_library(cpu/samson
           frame_unit.cpp real_unit.cpp routines_arithmetic.cpp routines_calls.cpp
           routines_jumps.cpp routines_memory.cpp routines_processes.cpp scheduler.cpp
           sequencer.cpp
-  USES callsim::bus callsim::cpu_samson_isa callsim::regstack
+  USES callsim::core callsim::cpu_samson_isa callsim::regstack
   PRIVATE_USES fmt::fmt)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/bus/initiator.hpp"
+#include "callsim/core/bus_master.hpp"
 #include "callsim/cpu/samson/cause.hpp"
 #include "callsim/cpu/samson/isa/formats.hpp"
 #include "callsim/regstack/stack_set.hpp"
@@ -9,7 +9,7 @@ namespace callsim::samson {
 
 /// The processor's bus master, which takes turns with the spill engines. It has one transfer under
 /// way at most, and the sequencer may run on meanwhile.
-class BusInterface : public sc_core::sc_module {
+class BusInterface : public BusMaster {
 public:
     static constexpr Cycles shortest_transfer = 4;
 
@@ -20,9 +20,6 @@ public:
         Traffic traffic;
         std::uint64_t data = 0;
     };
-
-    Initiator port;
-    Tap<Transfer> transfers{"transfers"};
 
     BusInterface(const sc_core::sc_module_name& name, Timeline& timeline,
                  regstack::StackSet& stacks);
@@ -37,21 +34,15 @@ public:
 
     /// Starts a transfer on the free bus, and returns its reply at once.
     [[gnu::always_inline]] Initiator::Reply launch(const Request& request) {
-        const Cycles start = timeline_.now();
-        Initiator::Reply reply;
-        timeline_.spend_on(Cause::bus_wait, [&] {
-            reply = request.kind == Transfer::Kind::write
-                        ? port.write(request.address, request.size, request.data, request.traffic)
-                        : port.read(request.address, request.size, request.traffic);
+        const Cycles start = now();
+        const Initiator::Reply reply = carry_out(request.kind, [&] {
+            return request.kind == Transfer::Kind::write
+                       ? port.write(request.address, request.size, request.data, request.traffic)
+                       : port.read(request.address, request.size, request.traffic);
         });
-        end_ = start + shortest_transfer;
-        unblamed_waits_ = unblamed_bus_wait_ = 0;
-        if (reply.waits != 0 || timeline_.now() != start) {
-            add_waits(reply, timeline_.now() - start);
-        }
-        stacks_.occupy_bus(end_ - timeline_.now());
-        ++counter_of(request.kind);
-        if (is_observed_) [[unlikely]] {
+        end_ = start + shortest_transfer + reply.waits;
+        stacks_.occupy_bus(end_ - now());
+        if (is_observed()) [[unlikely]] {
             announce(request, reply.data, start);
         }
         return reply;
@@ -59,41 +50,20 @@ public:
 
     /// Stalls until so many cycles of the transfer are left. Waits are blamed before `cause` is.
     void await_end(Cycles left, Cause cause) {
-        if (end_ <= timeline_.now() + left) {
+        if (end_ <= now() + left) {
             return;
         }
-        Cycles stall = end_ - left - timeline_.now();
-        if (unblamed_waits_ + unblamed_bus_wait_ != 0) {
-            stall -= blame(unblamed_bus_wait_, stall, Cause::bus_wait);
-            stall -= blame(unblamed_waits_, stall, Cause::wait_states);
-        }
-        stacks_.spend(stall, cause);
+        const auto spend = [this](Cycles cycles, std::size_t on) { stacks_.spend(cycles, on); };
+        stacks_.spend(blame_waits(end_ - left - now(), spend), cause);
     }
 
 private:
-    Counter& counter_of(Transfer::Kind kind) {
-        return kind == Transfer::Kind::fetch  ? fetches_
-               : kind == Transfer::Kind::read ? reads_
-                                              : writes_;
-    }
-    void start_of_simulation() override;
-    void add_waits(const Initiator::Reply& reply, Cycles passed);
-    Cycles blame(Cycles& unblamed, Cycles stall, Cause cause);
     void announce(const Request& request, std::uint64_t data, Cycles start);
 
-    Timeline& timeline_;
     regstack::StackSet& stacks_;
     Cycles end_ = 0;
-    Cycles unblamed_waits_ = 0;
-    Cycles unblamed_bus_wait_ = 0;
-    bool is_observed_ = false;
-
-    Counter fetches_{"fetches"};
-    Counter reads_{"reads"};
-    Counter writes_{"writes"};
-    Probe kind_probe_{"kind", Probe::text};
-    Probe address_probe_{"address", 32};
-    Probe data_probe_{"data", 64};
+    ResetState state_{end_};
+    TransferProbes probes_{32, 64};
 };
 
 } // namespace callsim::samson

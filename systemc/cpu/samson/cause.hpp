@@ -22,10 +22,11 @@ enum class Cause : std::uint8_t {
     synchronise,
     wait_states,
     bus_wait,
+    idle,
 };
 
 inline constexpr auto cause_names = std::to_array<std::string_view>(
     {"fetch", "execute", "memory", "call", "return", "static_chain", "save", "restore", "spill",
-     "fill", "switch", "synchronise", "wait_states", "bus_wait"});
+     "fill", "switch", "synchronise", "wait_states", "bus_wait", "idle"});
 
 } // namespace callsim::samson

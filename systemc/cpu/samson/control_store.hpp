@@ -34,4 +34,8 @@ void end_process(Datapath& d);
 /// Lets the next process that is ready run, and queues this one behind it.
 void yield(Datapath& d);
 
+/// Takes an interrupt, and signals its semaphore. A process that waited there goes to the head of
+/// the ready queue; false if there was none.
+bool signal_interrupt(Datapath& d);
+
 } // namespace callsim::samson

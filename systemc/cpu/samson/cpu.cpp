@@ -13,16 +13,26 @@ constexpr auto named_registers = std::to_array<std::string_view>(
 } // namespace
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config)
-    : Processor{name, config.clock}, datapath_{*this, timeline(), config}, sequencer_{"sequencer",
-                                                                                      *this,
-                                                                                      datapath_} {
-    SC_THREAD(run);
+    : Core{name, config.clock}, datapath_{*this, timeline(), config},
+      sequencer_{"sequencer", *this, datapath_}, shares_memory_{config.shares_memory} {}
+
+Stop Cpu::execute() {
+    datapath_.scheduler.may_be_released =
+        shares_memory_ || !is_alone() || datapath_.interrupts.is_connected();
+    return sequencer_.run();
 }
 
-void Cpu::run() {
-    timeline().clock().advance_to(0);
-    Stop stop = sequencer_.run();
-    end_run(std::move(stop), timeline().account_at(timeline().now()));
+/// A line's vector is the address of the semaphore that it signals.
+std::span<const InterruptInput> Cpu::interrupt_inputs() const {
+    static constexpr std::array inputs = {InterruptInput{.name = "signal",
+                                                         .largest_vector = Word{0} - line_bytes,
+                                                         .vector_step = line_bytes,
+                                                         .takes_many = true}};
+    return inputs;
+}
+
+void Cpu::wire(InterruptLine& line, std::size_t /*input*/, Address vector) {
+    datapath_.interrupts.connect(line, vector);
 }
 
 std::span<const std::string_view> Cpu::register_names() const {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "callsim/core/core.hpp"
 #include "callsim/cpu/samson/sequencer.hpp"
 
 namespace callsim::samson {
 
 /// A SAMSON-style stack processor. Execution begins at a procedure's header.
-class Cpu : public Processor {
+class Cpu : public Core {
 public:
     Cpu(const sc_core::sc_module_name& name, const Config& config);
 
@@ -26,15 +27,17 @@ public:
     [[nodiscard]] std::span<const std::string_view> cause_names() const override {
         return samson::cause_names;
     }
+    [[nodiscard]] std::span<const InterruptInput> interrupt_inputs() const override;
 
 private:
-    SC_HAS_PROCESS(Cpu);
-
-    void run();
+    Stop execute() override;
+    void on_reset(Cycles /*now*/) override { datapath_.stacks.restart_units(); }
+    void wire(InterruptLine& line, std::size_t input, Address vector) override;
 
     /// Looking at a register drives the ports of a stack's RTL.
     mutable Datapath datapath_;
     Sequencer sequencer_;
+    bool shares_memory_;
 };
 
 } // namespace callsim::samson

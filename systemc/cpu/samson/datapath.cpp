@@ -21,7 +21,8 @@ namespace {
 Datapath::Datapath(Processor& cpu, Timeline& timeline, const Config& config)
     : stacks{"stacks", config.stacks, timeline, {Cause::spill, Cause::fill, Cause::bus_wait}},
       bus{"bus", timeline, stacks}, fetch{"fetch", bus}, frames{"frames", config.first_segment},
-      scheduler{"scheduler", config.time_slice}, cpu_{cpu}, timeline_{timeline} {
+      scheduler{"scheduler", config.time_slice},
+      interrupts{cpu.timebase()}, cpu_{cpu}, timeline_{timeline} {
     for (const std::size_t stack : all_stacks) {
         stacks[stack].set_area(config.first_segment.spill_area(stack));
     }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "callsim/core/interrupt_latch.hpp"
 #include "callsim/cpu/samson/alu.hpp"
 #include "callsim/cpu/samson/fetch_unit.hpp"
 #include "callsim/cpu/samson/frame_unit.hpp"
 #include "callsim/cpu/samson/real_unit.hpp"
 #include "callsim/cpu/samson/scheduler.hpp"
 #include "callsim/sim/processor.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::samson {
 
@@ -14,6 +16,8 @@ struct Config {
     regstack::Plan stacks;
     Segment first_segment;
     Cycles time_slice = 1000;
+    /// A master that is no callsim processor may hold a spin lock, so spinning is never a deadlock.
+    bool shares_memory = false;
 };
 
 /// Two words that travel as one line.
@@ -48,6 +52,7 @@ public:
     RealUnit reals{"real_unit"};
     FrameUnit frames;
     Scheduler scheduler;
+    InterruptLatch interrupts;
     regstack::RegisterStack& integers = stacks[int_stack];
     regstack::RegisterStack& addresses = stacks[address_stack];
 
@@ -98,6 +103,13 @@ public:
         step(access.cause, what);
     }
 
+    void await_interrupt() {
+        bus.acquire();
+        stacks.drain();
+        note("wait for an interrupt");
+        interrupts.await(timeline_, Cause::idle);
+    }
+
     /// Makes the running instruction the next one too.
     void repeat() { fetch.jump(instruction_address); }
 
@@ -119,6 +131,7 @@ private:
 
     Processor& cpu_;
     Timeline& timeline_;
+    ResetState state_{instruction_address, stop};
     std::function<void(const char*)> observer_;
 };
 

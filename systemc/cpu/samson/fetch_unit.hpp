@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/samson/bus_interface.hpp"
 #include "callsim/cpu/samson/isa/instructions.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::samson {
 
@@ -77,6 +78,7 @@ private:
     Word position_ = 0; ///< these three count bytes from there
     Word arrived_ = 0;
     Word requested_ = 0;
+    ResetState state_{base_, position_, arrived_, requested_};
 
     Probe pc_probe_{"pc", 32};
     Probe queued_probe_{"queued_bytes", 5};

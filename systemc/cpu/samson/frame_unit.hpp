@@ -3,6 +3,7 @@
 #include "callsim/cpu/samson/segment.hpp"
 #include "callsim/sim/counter.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <string>
 
@@ -48,6 +49,7 @@ private:
     [[noreturn]] void overflow(std::uint64_t bytes) const;
 
     Word first_base_;
+    ResetState state_{segment, fp, sp};
     Counter peak_bytes_{"peak_bytes"};
     Probe segment_probe_{"segment", 32};
     Probe fp_probe_{"fp", 32};

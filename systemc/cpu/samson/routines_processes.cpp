@@ -41,8 +41,12 @@ Word pop_address(Datapath& d) {
 }
 
 void dispatch(Datapath& d) {
-    if (d.scheduler.ready == 0) {
-        d.scheduler.deadlock("waiting");
+    while (d.scheduler.ready == 0) {
+        if (!d.interrupts.is_connected()) {
+            d.scheduler.deadlock("waiting");
+        }
+        d.await_interrupt();
+        signal_interrupt(d);
     }
     ++d.scheduler.process_switches;
     resume(d, dequeue(d, d.scheduler.ready), State::queued);
@@ -104,12 +108,19 @@ void wait_semaphore(Datapath& d) {
     semaphore.write_back();
 }
 
-void signal_semaphore(Datapath& d) {
-    Record semaphore{d, pop_address(d)};
-    if (wake(d, semaphore) == 0) {
+/// False if none waited.
+bool signal_at(Datapath& d, Word address) {
+    Record semaphore{d, address};
+    const bool has_woken = wake(d, semaphore) != 0;
+    if (!has_woken) {
         semaphore.value = d.alu.operate(Alu::Function::add, semaphore.value, 1);
     }
     semaphore.write_back();
+    return has_woken;
+}
+
+void signal_semaphore(Datapath& d) {
+    signal_at(d, pop_address(d));
 }
 
 Datapath::Access lock_word(Word address) {
@@ -225,6 +236,16 @@ void yield(Datapath& d) {
     enqueue(d, d.scheduler.ready, running(d));
     suspend(d, State::queued);
     dispatch(d);
+}
+
+bool signal_interrupt(Datapath& d) {
+    const auto semaphore = static_cast<Word>(d.interrupts.take(d.now()));
+    d.step(Cause::synchronise, "latch <- the line's semaphore");
+    const Word last = d.scheduler.ready;
+    const bool has_woken = signal_at(d, semaphore);
+    // The queue is a ring, so whoever is linked behind its last is its first.
+    d.scheduler.ready = last != 0 ? last : d.scheduler.ready;
+    return has_woken;
 }
 
 void add_process_routines(ControlStore& routines) {

@@ -10,7 +10,7 @@ void Scheduler::check_progress(std::uint64_t instructions) {
     const std::uint64_t progress = instructions - spins.value();
     idle_slices_ = progress == progress_ ? idle_slices_ + 1 : 0;
     progress_ = progress;
-    if (idle_slices_ > processes) {
+    if (idle_slices_ > processes && !may_be_released) {
         deadlock("spinning on a lock or waiting");
     }
 }

@@ -3,6 +3,7 @@
 #include "callsim/cpu/samson/isa/formats.hpp"
 #include "callsim/sim/counter.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::samson {
 
@@ -11,6 +12,8 @@ class Scheduler : public sc_core::sc_module {
 public:
     Word ready = 0;     ///< the queue of processes that can run
     Word processes = 1; ///< those that have not ended
+    /// Someone outside may free a lock, so spinning for long is no deadlock.
+    bool may_be_released = false;
 
     Counter transfers{"transfers"};
     Counter process_switches{"process_switches"};
@@ -34,6 +37,7 @@ private:
     Cycles deadline_ = 0;
     std::uint64_t progress_ = 0;
     Word idle_slices_ = 0;
+    ResetState state_{ready, processes, deadline_, progress_, idle_slices_};
 
     Probe ready_probe_{"ready", 32};
     Probe processes_probe_{"processes", 32};

@@ -17,9 +17,8 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
 }
 
 Stop Sequencer::run() {
-    const bool shows_steps = cpu_.micro_steps.is_on() || micro_step_probe_.is_on();
-    is_observed_ = shows_steps || cpu_.retired.is_on();
-    if (shows_steps) {
+    is_observed_ = log_.is_wanted();
+    if (log_.wants_steps()) {
         d_.observe([this](const char* what) { show_step(what); });
     }
     try {
@@ -37,9 +36,10 @@ Stop Sequencer::run() {
 }
 
 void Sequencer::run_until_stop() {
+    const Cycles first = d_.now();
     begin("(start)", "start");
     boot(d_);
-    retire(0);
+    retire(first);
     while (true) {
         const Cycles start = d_.now();
         d_.instruction_address = d_.fetch.pc();
@@ -48,10 +48,13 @@ void Sequencer::run_until_stop() {
             begin(disassemble(d_.instruction), encoding_of(d_.instruction.opcode).mnemonic);
         }
         store_[d_.instruction.opcode](d_);
-        ++instructions_;
+        log_.count_one();
         retire(start);
         if (d_.stop) [[unlikely]] {
             return;
+        }
+        if (d_.interrupts.any_raised()) [[unlikely]] {
+            take_interrupt();
         }
         if (d_.scheduler.is_slice_over(d_.now())) [[unlikely]] {
             end_slice();
@@ -61,7 +64,7 @@ void Sequencer::run_until_stop() {
 
 void Sequencer::end_slice() {
     const Cycles start = d_.now();
-    d_.scheduler.check_progress(instructions_);
+    d_.scheduler.check_progress(instructions());
     d_.scheduler.start_slice(start);
     if (d_.scheduler.ready != 0) {
         ++d_.scheduler.preemptions;
@@ -71,11 +74,18 @@ void Sequencer::end_slice() {
     }
 }
 
-void Sequencer::begin(std::string text, std::string_view routine) {
-    text_ = std::move(text);
+void Sequencer::take_interrupt() {
+    const Cycles start = d_.now();
+    begin("(interrupt)", "signal");
+    if (signal_interrupt(d_)) {
+        yield(d_);
+    }
+    retire(start);
+}
+
+void Sequencer::begin(std::string_view text, std::string_view routine) {
     routine_ = routine;
-    steps_ = 0;
-    instruction_probe_.set(d_.now(), std::string_view{text_});
+    log_.begin(d_.now(), text);
 }
 
 void Sequencer::show_step(const char* what) {
@@ -86,14 +96,13 @@ void Sequencer::show_step(const char* what) {
     d_.scheduler.show(now);
     const std::string values = d_.alu.show(now) + d_.reals.show(now);
     if (cpu_.micro_steps.is_on()) {
-        cpu_.micro_steps.emit({now, fmt::format("{:<8} {:>2}", routine_, ++steps_), what, values});
+        cpu_.micro_steps.emit(
+            {now, fmt::format("{:<8} {:>2}", routine_, log_.next_step()), what, values});
     }
 }
 
 void Sequencer::retire(Cycles start) {
-    cpu_.executed.emit(
-        {start, d_.now(), d_.instruction_address, d_.fetch.pc(), d_.stop.has_value()});
-    cpu_.retired.emit({start, d_.now(), d_.instruction_address, text_});
+    log_.end({start, d_.now(), d_.instruction_address, d_.fetch.pc(), d_.stop.has_value()});
 }
 
 } // namespace callsim::samson

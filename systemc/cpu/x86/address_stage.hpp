@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/x86/decode_stage.hpp"
 #include "callsim/cpu/x86/register_file.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <bit>
 
@@ -77,6 +78,7 @@ private:
     unsigned served_ = 0;         ///< the penalties that the held instruction has paid
     RegisterSet just_written_ = 0;
     RegisterSet bytes_just_written_ = 0;
+    ResetState state_{held_, bubble_, served_, just_written_, bytes_just_written_};
     Probe instruction_probe_{"instruction", Probe::text};
 };
 

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "callsim/bus/initiator.hpp"
+#include "callsim/core/bus_master.hpp"
 #include "callsim/cpu/x86/cause.hpp"
 #include "callsim/cpu/x86/isa/instruction.hpp"
-#include "callsim/sim/counter.hpp"
-#include "callsim/sim/probe.hpp"
-#include "callsim/sim/tap.hpp"
-#include "callsim/sim/timeline.hpp"
 
 namespace callsim::x86 {
 
@@ -14,7 +10,7 @@ inline constexpr unsigned line_bytes = 16;
 
 /// The ports for data and for code. Memory that answers at once serves both in one clock, as the
 /// i486's counts assume of its cache; a transfer that waits keeps the other port waiting too.
-class BusInterface : public sc_core::sc_module {
+class BusInterface : public BusMaster {
 public:
     struct Reply {
         Word data;
@@ -23,31 +19,27 @@ public:
         Cycles bus_wait; ///< those of the clocks before it in which others have the bus
     };
 
-    Initiator data;
-    Tap<Transfer> transfers{"transfers"};
+    Initiator& data = port;
 
     BusInterface(const sc_core::sc_module_name& name, Timeline& timeline);
 
     [[nodiscard]] Initiator& code() { return code_.port; }
-    [[nodiscard]] bool is_free() const { return timeline_.now() >= free_from_; }
+    [[nodiscard]] bool is_free() const { return now() >= free_from_; }
 
     // Each starts a transfer on the free bus, and returns its reply at once.
 
     [[gnu::always_inline]] Reply read(Address address, unsigned size, Traffic traffic) {
-        ++reads_;
         return launch(Transfer::Kind::read, address, size,
-                      [&] { return data.read(address, size, traffic); });
+                      [&] { return port.read(address, size, traffic); });
     }
 
     [[gnu::always_inline]] Reply write(Address address, unsigned size, Word value,
                                        Traffic traffic) {
-        ++writes_;
         return launch(Transfer::Kind::write, address, size,
-                      [&] { return data.write(address, size, value, traffic); });
+                      [&] { return port.write(address, size, value, traffic); });
     }
 
     [[gnu::always_inline]] Reply fetch(Address address, std::span<std::uint8_t, line_bytes> line) {
-        ++fetches_;
         return launch(Transfer::Kind::fetch, address, line_bytes, [&] {
             Initiator::Reply reply = code_.port.read_block(address, line, Traffic::code);
             std::memcpy(&reply.data, line.data(), sizeof reply.data);
@@ -56,16 +48,9 @@ public:
     }
 
 private:
-    /// What shows of one port.
-    struct Pins {
-        Probe kind{"kind", Probe::text};
-        Probe address{"address", 64};
-        Probe value{"data", 64};
-    };
-
     struct CodePort : sc_core::sc_module {
         Initiator port;
-        Pins pins;
+        TransferProbes probes{64, 64};
 
         CodePort(const sc_core::sc_module_name& name, RunAhead& clock)
             : sc_module{name}, port{"prefetch", clock} {}
@@ -74,32 +59,26 @@ private:
     template <typename Access>
     [[gnu::always_inline]] Reply launch(Transfer::Kind kind, Address address, unsigned size,
                                         const Access& access) {
-        const Cycles start = timeline_.now();
-        Initiator::Reply answer;
-        timeline_.spend_on(Cause::bus_wait, [&] { answer = access(); });
+        const Cycles start = now();
+        const Initiator::Reply answer = carry_out(kind, access);
         Reply reply{answer.data, answer.ok, start, 0};
-        if (answer.waits != 0 || timeline_.now() != start) {
-            add_waits(reply, answer);
+        if (answer.waits != 0) {
+            reply.last += answer.waits;
+            reply.bus_wait = unblamed_bus_wait();
+            free_from_ = reply.last + 1;
         }
-        if (is_observed_) [[unlikely]] {
+        if (is_observed()) [[unlikely]] {
             announce({start, reply.last + 1 - start, {}, kind, address, size, reply.data});
         }
         return reply;
     }
 
-    void start_of_simulation() override;
-    void add_waits(Reply& reply, const Initiator::Reply& answer);
     void announce(Transfer transfer);
 
-    Timeline& timeline_;
     CodePort code_;
-    Pins pins_;
+    TransferProbes probes_{64, 64};
     Cycles free_from_ = 0;
-    bool is_observed_ = false;
-
-    Counter fetches_{"fetches"};
-    Counter reads_{"reads"};
-    Counter writes_{"writes"};
+    ResetState state_{free_from_};
 };
 
 } // namespace callsim::x86

@@ -3,20 +3,29 @@
 #include "callsim/cpu/x86/isa/decoder.hpp"
 
 namespace callsim::x86 {
+namespace {
+
+SystemCalls& no_system() {
+    struct None : SystemCalls {
+        Answer serve(const Request& request) override {
+            throw Fault{"system call " + std::to_string(request.number) +
+                        " is not served: this processor was made without SystemCalls; end the "
+                        "program with HLT"};
+        }
+    };
+    static None none;
+    return none;
+}
+
+} // namespace
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock, Mode mode,
          SystemCalls& system)
-    : Processor{name, clock}, datapath_{*this, timeline(), mode, system}, sequencer_{"execute",
-                                                                                     *this,
-                                                                                     datapath_} {
-    SC_THREAD(run);
-}
+    : Core{name, clock}, datapath_{*this, timeline(), mode, system}, sequencer_{"execute", *this,
+                                                                                datapath_} {}
 
-void Cpu::run() {
-    timeline().clock().advance_to(0);
-    Stop stop = sequencer_.run();
-    end_run(std::move(stop), timeline().account_at(timeline().now()));
-}
+Cpu::Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock, Mode mode)
+    : Cpu{name, clock, mode, no_system()} {}
 
 void Cpu::write_register(std::size_t index, std::uint64_t value) {
     RegisterFile& registers = datapath_.registers;

@@ -1,14 +1,18 @@
 #pragma once
 
+#include "callsim/core/core.hpp"
 #include "callsim/cpu/x86/sequencer.hpp"
 
 namespace callsim::x86 {
 
-/// An in-order integer core with the i486's pipeline, 32 or 64 bits wide, in user mode.
-class Cpu : public Processor {
+/// An in-order integer core with the i486's pipeline, 32 or 64 bits wide, in user mode. It has no
+/// interrupt inputs.
+class Cpu : public Core {
 public:
     Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock, Mode mode,
         SystemCalls& system);
+    /// With no operating system: a system call is a fault.
+    Cpu(const sc_core::sc_module_name& name, const RunAhead::Config& clock, Mode mode);
 
     [[nodiscard]] BusInterface& bus() { return datapath_.bus; }
     [[nodiscard]] Protection& protection() { return datapath_.protection; }
@@ -33,9 +37,7 @@ public:
     }
 
 private:
-    SC_HAS_PROCESS(Cpu);
-
-    void run();
+    Stop execute() override { return sequencer_.run(); }
 
     Datapath datapath_;
     Sequencer sequencer_;

@@ -3,6 +3,7 @@
 #include "callsim/cpu/x86/address_stage.hpp"
 #include "callsim/cpu/x86/alu.hpp"
 #include "callsim/sim/processor.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::x86 {
 
@@ -124,6 +125,7 @@ private:
 
     Processor& cpu_;
     Timeline& timeline_;
+    ResetState state_{instruction, cause, has_stored_to_code, stop};
     std::function<void(Cause, const char*)> observer_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/cpu/x86/prefetcher.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <utility>
 
@@ -73,6 +74,7 @@ private:
     bool keeps_texts_ = false;
     std::vector<Decoded> cache_;
     Decoded no_code_{.instruction = {.op = Op::no_code}, .text = "(no memory)"};
+    ResetState state_{address_, held_, prefixes_left_};
     Probe instruction_probe_{"instruction", Probe::text};
 };
 

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/x86/bus_interface.hpp"
 #include "callsim/cpu/x86/environment.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 namespace callsim::x86 {
 
@@ -58,6 +59,7 @@ private:
     Cycles arrival_ = 0; ///< of the line before it
     bool is_restarting_ = false;
     bool has_failed_ = false;
+    ResetState state_{next_line_, arrival_, is_restarting_, has_failed_};
     Probe queued_probe_{"queued", 6};
 };
 

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/x86/isa/instruction.hpp"
 #include "callsim/sim/probe.hpp"
+#include "callsim/sim/reset_state.hpp"
 
 #include <deque>
 #include <span>
@@ -60,6 +61,7 @@ public:
 
 private:
     std::array<Word, no_register + 1> values_{};
+    ResetState state_{ip, flags, values_};
     std::span<const std::string_view> names_;
     std::vector<Word> shown_;
     std::deque<Probe> probes_;

@@ -14,7 +14,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
 }
 
 Stop Sequencer::run() {
-    is_observed_ = cpu_.retired.is_on() || cpu_.micro_steps.is_on() || step_probe_.is_on();
+    is_observed_ = log_.is_wanted();
     if (is_observed_) {
         d_.decode.keep_texts();
         d_.observe([this](Cause cause, const char* what) { show_clock(cause, what); });
@@ -28,7 +28,7 @@ Stop Sequencer::run() {
                 {start, d_.now(), d_.instruction.address, d_.registers.ip, d_.stop.has_value()});
             if (is_observed_) [[unlikely]] {
                 written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
-                cpu_.retired.emit({start, d_.now(), d_.instruction.address, text_});
+                log_.retire(start, d_.now(), d_.instruction.address);
             }
         }
         return *d_.stop;
@@ -46,7 +46,7 @@ Stop Sequencer::run() {
     d_.operand_address = d_.address.address_of(decoded.instruction);
     d_.registers.ip = decoded.instruction.next();
     if (is_observed_) [[unlikely]] {
-        text_ = decoded.text;
+        log_.name(decoded.text);
     }
 }
 
@@ -56,7 +56,13 @@ Stop Sequencer::run() {
     const Word stack_pointer = d_.registers[sp];
     is_executing_ = true;
     d_.cause = entry.cause;
-    entry.routine(d_, in);
+    if (in.is_locked) [[unlikely]] {
+        d_.bus.port.lock(in.operands[0].size);
+        entry.routine(d_, in);
+        d_.bus.port.unlock();
+    } else {
+        entry.routine(d_, in);
+    }
     if ((in.written & 1U << sp) != 0) {
         follow_stack_pointer(stack_pointer);
     }
@@ -65,7 +71,7 @@ Stop Sequencer::run() {
         d_.jump(d_.registers.ip, "fetch the changed code", Cause::code_store);
     }
     is_executing_ = false;
-    ++instructions_;
+    log_.count_one();
 }
 
 /// Arithmetic on the stack pointer can overflow the stack. Anything else moves it to another
@@ -87,7 +93,7 @@ void Sequencer::show_clock(Cause cause, const char* what) {
     const std::string_view cause_name = cause_names[static_cast<std::size_t>(cause)];
     const std::string changes = d_.registers.show(now, cpu_.micro_steps.is_on());
     if (step_probe_.is_on()) {
-        instruction_probe_.set(now, is_executing_ ? text_ : std::string_view{});
+        log_.show(now, is_executing_ ? log_.text() : std::string_view{});
         pc_probe_.set(now, current_instruction());
         step_probe_.set(now, std::string_view{what});
         cause_probe_.set(now, cause_name);

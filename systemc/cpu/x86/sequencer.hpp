@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/x86/control_store.hpp"
 
 namespace callsim::x86 {
@@ -13,7 +14,7 @@ public:
     /// Until the guest stops.
     Stop run();
 
-    [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+    [[nodiscard]] std::uint64_t instructions() const { return log_.count(); }
     [[nodiscard]] Address current_instruction() const {
         return is_executing_ ? d_.instruction.address : d_.registers.ip;
     }
@@ -28,13 +29,12 @@ private:
     Processor& cpu_;
     Datapath& d_;
     ControlStore store_;
-    std::uint64_t instructions_ = 0;
+    InstructionLog log_{cpu_};
     bool is_executing_ = false;
 
     bool is_observed_ = false;
-    std::string text_;
     RegisterSet written_ = 0;
-    Probe instruction_probe_{"instruction", Probe::text};
+    ResetState state_{is_executing_, written_};
     Probe pc_probe_{"pc", 64};
     Probe step_probe_{"step", Probe::text};
     Probe cause_probe_{"cause", Probe::text};

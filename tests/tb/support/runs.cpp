@@ -18,11 +18,12 @@ Assignments with_protocol_check(Assignments settings) {
 } // namespace
 
 Program program_from(const std::string& name, const std::string& source,
-                     const Assignments& settings) {
-    return prepare_program({.path = name, .assignments = with_protocol_check(settings)},
-                           [&](const std::filesystem::path& path) {
-                               return path == name ? source : read_example(path);
-                           });
+                     const Assignments& settings, const std::string& machine) {
+    return prepare_program(
+        {.path = name, .machine = machine, .assignments = with_protocol_check(settings)},
+        [&](const std::filesystem::path& path) {
+            return path == name ? source : read_example(path);
+        });
 }
 
 Program firmware(const std::string& path, const Assignments& settings, const std::string& machine) {

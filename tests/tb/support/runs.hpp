@@ -13,7 +13,7 @@ using Assignments = std::vector<std::string>;
 
 /// Builds source that is given as text; the name's extension tells its language.
 Program program_from(const std::string& name, const std::string& source,
-                     const Assignments& settings = {});
+                     const Assignments& settings = {}, const std::string& machine = {});
 
 /// Builds a file under firmware/. The machine is needed where the file does not tell.
 Program firmware(const std::string& path, const Assignments& settings = {},

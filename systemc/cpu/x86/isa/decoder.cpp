@@ -65,6 +65,8 @@ public:
                 out_.operands[index] = operand_of(operand, index);
             }
         }
+        out_.is_locked = (whole.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
+                         (out_.op == Op::xchg && out_.operands[0].is_memory());
         const bool is_narrow_jump = is_jump(out_.op) && out_.size != bytes_of(mode_);
         if (is_narrow_jump || (out_.op == Op::syscall && mode_ == Mode::x32)) {
             out_.op = Op::unmodelled;

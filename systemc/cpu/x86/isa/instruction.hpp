@@ -96,6 +96,7 @@ struct Instruction {
     std::uint8_t prefixes = 0; ///< those that take the decoder a clock
     bool has_displacement = false;
     bool has_immediate = false;
+    bool is_locked = false; ///< by a LOCK prefix, or as an exchange with memory
     RegisterSet address_registers = 0;
     RegisterSet written = 0; ///< without the stack pointer of a push or a pop
     RegisterSet bytes_written = 0;
