@@ -14,11 +14,6 @@ function(callsim_install_libraries folder)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS ${target} EXPORT callsim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/callsim
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    get_target_property(path ${target} CALLSIM_HEADER_PATH)
-    if(path)
-      install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/callsim/${path}
-              FILES_MATCHING PATTERN *.hpp)
-    endif()
   endforeach()
   get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
   foreach(child IN LISTS children)
@@ -29,12 +24,19 @@ endfunction()
 callsim_install_libraries(${PROJECT_SOURCE_DIR})
 install(TARGETS callsim EXPORT callsim)
 
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR})
+if(NOT IS_ABSOLUTE ${header_folder})
+  set(header_folder "\${CMAKE_INSTALL_PREFIX}/${header_folder}")
+endif()
+install(SCRIPT cmake/InstallHeaders.cmake
+        CODE "callsim_install_headers(\"${PROJECT_SOURCE_DIR}\" \"${header_folder}\")")
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/callsim)
 install(EXPORT callsim NAMESPACE callsim:: FILE targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(callsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/callsim-config.cmake cmake/Dependencies.cmake cmake/SystemC.cmake
-              ${PROJECT_BINARY_DIR}/callsim-config-version.cmake
+write_basic_package_version_file(AnyNewerVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/callsim-config.cmake cmake/callsim-config-version.cmake cmake/Dependencies.cmake
+              cmake/SystemC.cmake ${PROJECT_BINARY_DIR}/AnyNewerVersion.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/callsim/rtl FILES_MATCHING PATTERN *.sv)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md THIRD-PARTY.md TYPE DOC)

@@ -44,7 +44,6 @@ function(callsim_library path)
 
   add_library(${target} STATIC ${ARG_SOURCES})
   add_library(callsim::${name} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES CALLSIM_HEADER_PATH ${path})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_link_libraries(${target} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE_USES})

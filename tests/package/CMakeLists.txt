@@ -22,3 +22,7 @@ function(callsim_package_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" FIXTURES_REQUIRED installed
                        SKIP_RETURN_CODE 77 LABELS ${label})
 endfunction()
+
+foreach(name headers licences version)
+  callsim_package_test(package.${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh)
+endforeach()

@@ -27,6 +27,8 @@ cmake --install "$build" --prefix installed >/dev/null
 try 'cmake --install' installed/bin/callsim
 
 dpkg-deb --extract "$build"/callsim_*.deb unpacked
+test -s unpacked/usr/share/doc/callsim/THIRD-PARTY.md
+test -s unpacked/usr/include/callsim/run/simulation.hpp
 try 'the Debian package' unpacked/usr/bin/callsim
 
 git clone --quiet --bare "$checkout" origin.git
