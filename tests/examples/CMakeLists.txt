@@ -1,6 +1,7 @@
 # The examples are built as their users build them, against an installed copy; these targets only
 # lint them.
 set(sources extension/own_bench.cpp extension/own_device.cpp extension/own_policy.cpp
+            machine/assembler.cpp machine/main.cpp
             platform/clocked.cpp platform/four_phase.cpp platform/two_processors.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/examples/)
 foreach(source IN LISTS sources)
@@ -13,4 +14,5 @@ foreach(source IN LISTS sources)
 endforeach()
 
 callsim_package_test(examples.extension ${CMAKE_CURRENT_SOURCE_DIR}/extension_test.sh)
+callsim_package_test(examples.machine ${CMAKE_CURRENT_SOURCE_DIR}/machine_test.sh)
 callsim_package_test(examples.platform ${CMAKE_CURRENT_SOURCE_DIR}/platform_test.sh)
