@@ -47,6 +47,23 @@ void refuse_stranded_modules() {
     }
 }
 
+/// SystemC 3 deletes a context's coroutine package before its threads, which still use it. So those
+/// that their modules have left behind go first.
+void delete_orphaned_threads() {
+#if IEEE_1666_SYSTEMC >= 202301L
+    const auto is_live_thread = [](sc_core::sc_object* object) {
+        const sc_core::sc_process_handle process{object};
+        return process.valid() && process.proc_kind() != sc_core::SC_METHOD_PROC_ &&
+               !process.terminated();
+    };
+    const auto& objects = sc_core::sc_get_top_level_objects();
+    for (auto thread = objects.begin();
+         (thread = std::ranges::find_if(objects, is_live_thread)) != objects.end();) {
+        delete *thread;
+    }
+#endif
+}
+
 } // namespace
 
 Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
@@ -69,6 +86,7 @@ Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
 
 Kernel::~Kernel() {
     kernel_uses().pop_back();
+    delete_orphaned_threads();
     context_.reset();
     restore_sanitizer_stack();
     sc_core::sc_curr_simcontext = outer_;
