@@ -72,6 +72,7 @@ std::map<std::string, std::uint64_t> line_coverage() {
 RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant)
     : sc_module{name}, counts_lines_{variant.counts_lines} {
     Verilated::threadContextp(&context());
+    context().time(0); // Verilator takes a new model only then; each evaluation sets the time
     const std::string model = fmt::format("{}.verilated", this->name());
     instance_ = variant.make(model.c_str(), wires);
     show_ports();
