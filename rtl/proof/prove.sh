@@ -9,6 +9,7 @@ yosys -q -p "
     read_verilog -sv -formal regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack.sv
     chparam -set Depth $depth -set Width 2 -set IndexBits 6 regstack
     prep -flatten -top regstack
+    async2sync
     memory_map
     opt -fast
     dffunmap
