@@ -47,22 +47,24 @@ void refuse_stranded_modules() {
     }
 }
 
-/// SystemC 3 deletes a context's coroutine package before its threads, which still use it. So those
-/// that their modules have left behind go first.
-void delete_orphaned_threads() {
 #if IEEE_1666_SYSTEMC >= 202301L
-    const auto is_live_thread = [](sc_core::sc_object* object) {
+/// Among these processes and those that they spawned.
+sc_core::sc_object* find_live_thread(const std::vector<sc_core::sc_object*>& objects) {
+    for (sc_core::sc_object* object : objects) {
         const sc_core::sc_process_handle process{object};
-        return process.valid() && process.proc_kind() != sc_core::SC_METHOD_PROC_ &&
-               !process.terminated();
-    };
-    const auto& objects = sc_core::sc_get_top_level_objects();
-    for (auto thread = objects.begin();
-         (thread = std::ranges::find_if(objects, is_live_thread)) != objects.end();) {
-        delete *thread;
+        if (!process.valid()) {
+            continue;
+        }
+        if (sc_core::sc_object* child = find_live_thread(object->get_child_objects())) {
+            return child;
+        }
+        if (process.proc_kind() != sc_core::SC_METHOD_PROC_ && !process.terminated()) {
+            return object;
+        }
     }
-#endif
+    return nullptr;
 }
+#endif
 
 } // namespace
 
@@ -86,7 +88,12 @@ Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
 
 Kernel::~Kernel() {
     kernel_uses().pop_back();
-    delete_orphaned_threads();
+#if IEEE_1666_SYSTEMC >= 202301L
+    // SystemC 3 deletes a context's coroutine package before its threads, which still use it.
+    while (sc_core::sc_object* thread = find_live_thread(sc_core::sc_get_top_level_objects())) {
+        delete thread;
+    }
+#endif
     context_.reset();
     restore_sanitizer_stack();
     sc_core::sc_curr_simcontext = outer_;
