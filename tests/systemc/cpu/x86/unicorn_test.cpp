@@ -28,6 +28,10 @@ public:
         REQUIRE(uc_open(UC_ARCH_X86, mode == Mode::x64 ? UC_MODE_64 : UC_MODE_32, &engine_) ==
                 UC_ERR_OK);
         uc_ctl_set_cpu_model(engine_, UC_CPU_X86_HASWELL);
+#ifdef uc_ctl_tlb_mode
+        // From 2.1 on, Unicorn would drop the top bits of an address instead of faulting.
+        uc_ctl_tlb_mode(engine_, UC_TLB_VIRTUAL);
+#endif
         uc_mem_map(engine_, random_code.start, random_code.size, UC_PROT_EXEC);
         uc_mem_map(engine_, random_data.start, random_data.size, UC_PROT_ALL);
         if (mode == Mode::x64) {
@@ -94,6 +98,7 @@ bool has_odd_prefixes(Mode mode, const Trial& trial) {
     const Op op = trial.instruction.op;
     return (has(0xF2) && has(0xF3)) || (has(0xF0) && op == Op::neg) ||
            (mode == Mode::x64 && op >= Op::jmp && has(0x66)) ||
+           (op == Op::popcnt && has(0x66) && trial.instruction.size == 8) ||
            (rex != end && (rex + 1 != end || op == Op::lahf || op == Op::sahf || op == Op::nop));
 }
 
