@@ -21,12 +21,13 @@ void BusMaster::start_of_simulation() {
                    std::ranges::any_of(find_all<Probe>(*this), &Probe::is_on);
 }
 
-/// `passed` cycles went by inside the transfer, and were charged as a wait for the bus.
+/// `passed` cycles went by inside the transfer.
 Cycles BusMaster::share_out(Cycles waits, Cycles bus_wait, Cycles passed) {
     waits = std::max(waits, passed);
     bus_wait = std::min(bus_wait, waits);
     const Cycles passed_for_bus = std::min(passed, bus_wait);
-    timeline_.recharge(passed - passed_for_bus, causes_.bus_wait, causes_.wait_states);
+    timeline_.charge(passed_for_bus, causes_.bus_wait);
+    timeline_.charge(passed - passed_for_bus, causes_.wait_states);
     unblamed_ = waits - passed;
     unblamed_bus_wait_ = bus_wait - passed_for_bus;
     waited_ += passed;

@@ -58,9 +58,9 @@ protected:
     template <typename Access>
     [[gnu::always_inline]] Initiator::Reply carry_out(Transfer::Kind kind, const Access& access) {
         const Cycles start = now();
-        Initiator::Reply reply;
-        timeline_.spend_on(causes_.bus_wait, [&] { reply = access(); });
-        unblamed_ = unblamed_bus_wait_ = 0;
+        timeline_.block_on(causes_.bus_wait);
+        unblamed_ = 0;
+        Initiator::Reply reply = access();
         if (reply.waits != 0 || now() != start) {
             reply.waits = share_out(reply.waits, reply.bus_wait, now() - start);
         }
@@ -99,8 +99,7 @@ protected:
         }
     }
 
-    /// The latest transfer's waits that have not been charged, and the part that is other masters'.
-    [[nodiscard]] Cycles unblamed() const { return unblamed_; }
+    /// After a transfer with waits: how many of those not yet charged are other masters'.
     [[nodiscard]] Cycles unblamed_bus_wait() const { return unblamed_bus_wait_; }
     /// For a transfer that is made without the port.
     void expect_waits(Cycles waits) {
@@ -117,7 +116,7 @@ private:
     Timeline& timeline_;
     Causes causes_;
     Cycles unblamed_ = 0;
-    Cycles unblamed_bus_wait_ = 0;
+    Cycles unblamed_bus_wait_ = 0; ///< the part of those; stale while there are none
     Cycles waited_ = 0;
     bool is_observed_ = false;
     ResetState waits_state_{unblamed_, unblamed_bus_wait_, waited_};

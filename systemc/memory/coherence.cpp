@@ -1,9 +1,5 @@
 #include "callsim/memory/coherence.hpp"
 
-#include "callsim/sim/settings.hpp"
-
-#include <fmt/format.h>
-
 #include <utility>
 
 namespace callsim {
@@ -67,11 +63,8 @@ bool Coherence::Agent::invalidate(Range blocks, Cycles now) {
 }
 
 Coherence::Agent& Coherence::join(Copies copies, tlm::tlm_initiator_socket<>& bus) {
-    constexpr unsigned most = buffer_phase - first_retry_phase;
-    if (agents_.size() == most) {
-        throw SettingError{fmt::format("a memory system takes at most {} masters", most)};
-    }
     cached_agents_ += copies.data_caches.empty() ? 0 : 1;
+    is_needed_ = cached_agents_ != 0 && !agents_.empty();
     for (const Cache* cache : copies.data_caches) {
         block_size_ = std::max<Address>(block_size_, cache->line_size());
     }
@@ -87,7 +80,8 @@ void Coherence::wait_while(Access access, const Condition& must_wait) {
     const Cycles asked = timebase_.now(access.delay);
     Cycles now = asked;
     do {
-        timebase_.wait_for(++now, first_retry_phase + access.agent.number_);
+        timebase_.wait_for(++now, first_retry_phase +
+                                      access.agent.number_ % (buffer_phase - first_retry_phase));
     } while (must_wait());
     access.delay = sc_core::SC_ZERO_TIME;
     access.traffic.bus_wait += now - asked;

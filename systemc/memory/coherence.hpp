@@ -75,7 +75,7 @@ public:
     Agent& join(Copies copies, tlm::tlm_initiator_socket<>& bus);
 
     /// Without a cache, the bus alone keeps order.
-    [[nodiscard]] bool is_needed() const { return cached_agents_ != 0 && agents_.size() > 1; }
+    [[nodiscard]] bool is_needed() const { return is_needed_; }
     [[nodiscard]] bool has_rival_caches() const { return cached_agents_ > 1; }
     [[nodiscard]] Address block_size() const { return block_size_; }
 
@@ -113,6 +113,7 @@ private:
     Timebase timebase_;
     std::deque<Agent> agents_;
     unsigned cached_agents_ = 0;
+    bool is_needed_ = false;
     Address block_size_ = 1;
     Queue byte_claims_;
     Queue block_claims_;

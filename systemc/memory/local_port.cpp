@@ -59,12 +59,17 @@ void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time&
     }
     if (coherence_->is_needed() || agent_.holds_bus() ||
         payload.get_command() == tlm::TLM_IGNORE_COMMAND) [[unlikely]] {
-        coherence_->under_locks(agent_, payload, delay, [&] { steer(payload, delay); });
+        steer_under_locks(payload, delay);
     } else {
         steer(payload, delay);
     }
     payload.set_dmi_allowed(false);
     is_serving_ = false;
+}
+
+[[gnu::noinline]] void LocalPort::steer_under_locks(tlm::tlm_generic_payload& payload,
+                                                    sc_core::sc_time& delay) {
+    coherence_->under_locks(agent_, payload, delay, [&] { steer(payload, delay); });
 }
 
 void LocalPort::steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -86,23 +91,31 @@ void LocalPort::steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
 
 [[gnu::always_inline]] inline void LocalPort::use_cache(tlm::tlm_generic_payload& payload,
                                                         sc_core::sc_time& delay) {
+    const auto is_code = [&payload] {
+        const auto* tag = payload.get_extension<TrafficExtension>();
+        return payload.is_read() && tag != nullptr && tag->traffic == Traffic::code;
+    };
+    Port& cache = code_ != nullptr && is_code() ? *code_ : *data_;
     const Range range = range_of(payload);
-    const auto* tag = payload.get_extension<TrafficExtension>();
-    const bool is_code =
-        code_ != nullptr && payload.is_read() && tag != nullptr && tag->traffic == Traffic::code;
-    const auto pass = [&] { (*(is_code ? code_ : data_))->b_transport(payload, delay); };
-    if (agent_.holds_bus()) [[unlikely]] {
-        agent_.release_bus(delay);
-    }
-    if (coherence_->has_rival_caches()) [[unlikely]] {
-        coherence_->among_caches(agent_, is_code ? *code_cache_ : *data_cache_, payload, delay,
-                                 pass);
+    if (agent_.holds_bus() || coherence_->has_rival_caches()) [[unlikely]] {
+        use_among_others(cache, payload, delay);
     } else {
-        pass();
+        cache->b_transport(payload, delay);
     }
     if (code_cache_ != nullptr && payload.is_write()) {
         code_cache_->invalidate(range, timebase_.now(delay));
     }
+}
+
+[[gnu::noinline]] void LocalPort::use_among_others(Port& cache, tlm::tlm_generic_payload& payload,
+                                                   sc_core::sc_time& delay) {
+    agent_.release_bus(delay);
+    const auto pass = [&] { cache->b_transport(payload, delay); };
+    if (!coherence_->has_rival_caches()) {
+        return pass();
+    }
+    coherence_->among_caches(agent_, &cache == code_ ? *code_cache_ : *data_cache_, payload, delay,
+                             pass);
 }
 
 /// The next address at which transfers take another path.

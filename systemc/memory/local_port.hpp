@@ -56,6 +56,8 @@ private:
     void split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay, Address boundary);
     [[nodiscard]] Address next_boundary(Address address) const;
     void use_cache(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    void steer_under_locks(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    void use_among_others(Port& cache, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     unsigned debug_below(tlm::tlm_generic_payload& payload);
 
     Timebase timebase_;

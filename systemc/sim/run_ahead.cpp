@@ -7,20 +7,22 @@ namespace callsim {
 using sc_core::sc_time;
 using sc_core::sc_time_stamp;
 
-Cycles RunAhead::first_turn_from(const sc_time& time) const {
-    return time <= turn_ ? 0 : timebase_.cycles_in(time - turn_);
-}
-
 void RunAhead::refresh_horizon() {
-    const sc_time& stamp = sc_time_stamp();
+    const Ticks stamp = sc_time_stamp().value();
     // A target that waited has moved the kernel past local time.
     if (turn_in(now_) < stamp) {
-        now_ = timebase_.cycle_of(stamp);
+        now_ = stamp / period_;
     }
-    horizon_ = !enabled_ || is_abandoned_
-                   ? 0
-                   : first_turn_from(stamp + std::min(sc_core::sc_time_to_pending_activity(),
-                                                      timebase_.duration(longest_run_ahead)));
+    if (!enabled_ || is_abandoned_) {
+        horizon_ = 0;
+        return;
+    }
+    const Ticks reach = stamp + std::min<Ticks>(sc_core::sc_time_to_pending_activity().value(),
+                                                longest_run_ahead * period_);
+    // It is the first turn at or after that, and is most often where it was.
+    if (turn_in(horizon_) - reach >= period_) {
+        horizon_ = reach <= turn_ ? 0 : (reach - turn_ + period_ - 1) / period_;
+    }
 }
 
 void RunAhead::throw_if_abandoned() const {
@@ -39,7 +41,7 @@ void RunAhead::yield_until(Cycles cycle) {
 }
 
 [[gnu::always_inline]] inline void RunAhead::wait_for_turn(Cycles cycle) {
-    const sc_time turn = turn_in(cycle);
+    const sc_time turn = sc_time::from_value(turn_in(cycle));
     if (edge_ != nullptr) {
         while (timebase_.now() < cycle && !is_abandoned_) {
             sc_core::wait(*edge_);
@@ -56,7 +58,8 @@ void RunAhead::yield_until(Cycles cycle) {
 
 void RunAhead::take_next_turn() {
     const Cycles cycle = timebase_.now();
-    now_ = std::max(now_, timebase_.is_past(turn_in(cycle), phase_) ? cycle + 1 : cycle);
+    now_ = std::max(now_, timebase_.is_past(sc_time::from_value(turn_in(cycle)), phase_) ? cycle + 1
+                                                                                         : cycle);
     yield_until(now_);
 }
 
@@ -68,7 +71,7 @@ void RunAhead::sleep_until(const sc_core::sc_event& event) {
 
 void RunAhead::follow(const sc_core::sc_event& edge, const sc_time& lag) {
     edge_ = &edge;
-    turn_ = timebase_.at(0, phase_) + lag;
+    turn_ = (timebase_.at(0, phase_) + lag).value();
     enabled_ = false;
 }
 

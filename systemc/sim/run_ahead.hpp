@@ -21,7 +21,8 @@ public:
 
     /// Throws SettingError if the time resolution cannot express the clock.
     explicit RunAhead(const Config& config)
-        : timebase_{config.timebase}, phase_{1 + config.priority}, turn_{timebase_.at(0, phase_)},
+        : timebase_{config.timebase}, phase_{1 + config.priority},
+          period_{timebase_.duration(1).value()}, turn_{timebase_.at(0, phase_).value()},
           enabled_{config.enabled} {}
 
     [[nodiscard]] Cycles now() const { return now_; }
@@ -46,8 +47,8 @@ public:
 
     /// How far local time is ahead of the kernel: the delay that a transaction starts with.
     [[nodiscard]] sc_core::sc_time offset() const {
-        const sc_core::sc_time& stamp = sc_core::sc_time_stamp();
-        return std::max(turn_in(now_), stamp) - stamp;
+        const Ticks stamp = sc_core::sc_time_stamp().value();
+        return sc_core::sc_time::from_value(std::max(turn_in(now_), stamp) - stamp);
     }
 
     /// Call after anything that may have scheduled an event or waited.
@@ -63,10 +64,10 @@ public:
     void start_afresh();
 
 private:
-    [[nodiscard]] sc_core::sc_time turn_in(Cycles cycle) const {
-        return timebase_.at(cycle) + turn_;
-    }
-    [[nodiscard]] Cycles first_turn_from(const sc_core::sc_time& time) const;
+    /// Kernel time as a plain number, since making an sc_time is a call into the library.
+    using Ticks = std::uint64_t;
+
+    [[nodiscard]] Ticks turn_in(Cycles cycle) const { return cycle * period_ + turn_; }
     void yield_until(Cycles cycle);
     void wait_for_turn(Cycles cycle);
     void take_next_turn();
@@ -76,7 +77,8 @@ private:
     Cycles horizon_ = 0;
     Timebase timebase_;
     unsigned phase_;
-    sc_core::sc_time turn_; ///< from the start of a cycle
+    Ticks period_;
+    Ticks turn_; ///< from the start of a cycle
     bool enabled_;
     bool is_abandoned_ = false;
     const sc_core::sc_event* edge_ = nullptr;

@@ -48,6 +48,10 @@ public:
         account_[static_cast<std::size_t>(cause)] += now() - before;
     }
 
+    /// The two halves of that, for an action in which time seldom passes.
+    void block_on(std::size_t cause) { blocked_on_ = cause; }
+    void charge(Cycles passed, std::size_t cause) { account_[cause] += passed; }
+
     /// Sleeps until an event, and charges the time.
     template <typename Cause>
     void sleep_until(const sc_core::sc_event& event, Cause cause) {

@@ -162,6 +162,7 @@ std::vector<std::string> run_together(const std::vector<Worker>& all, unsigned s
     std::map<Address, unsigned> expected{{atomic_count, rounds}};
     std::vector<std::unique_ptr<Core>> cpus;
     std::vector<const Program*> programs;
+    const bool has_caches = dice.below(6) != 0;
     const bool is_mixed = dice.coin();
     const bool has_own_clocks = dice.below(4) == 0;
     const unsigned kinds = static_cast<unsigned>(all.size());
@@ -172,7 +173,7 @@ std::vector<std::string> run_together(const std::vector<Worker>& all, unsigned s
             has_own_clocks ? Timebase{3'000'000 * (1 + Cycles{dice.below(9)})} : timebase;
         cpus.push_back(bare_processor(fmt::format("cpu{}", number), worker.program,
                                       {own, runs_ahead, number}, number));
-        memory.add_processor(*cpus.back(), random_caches(dice));
+        memory.add_processor(*cpus.back(), has_caches ? random_caches(dice) : ProcessorCaches{});
         programs.push_back(&worker.program);
         for (const Address address : worker.counts) {
             expected[address] += rounds;
