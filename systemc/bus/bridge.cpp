@@ -87,9 +87,9 @@ void BridgeBase::forward(Payload& payload, sc_core::sc_time& delay) {
     timebase.wait_for(
         std::max(sc_core::sc_time_stamp() + delay, timebase.at(cycle, arbitration_phase)),
         arbitration_phase);
-    const sc_core::sc_time began = sc_core::sc_time_stamp();
+    const sc_core::sc_time into_cycle = sc_core::sc_time_stamp() - timebase.at(cycle);
     run_four_phases(payload);
-    delay = timebase.delay_to(cycle + timebase.cycles_in(sc_core::sc_time_stamp() - began));
+    delay = timebase.delay_to(timebase.cycles_in(sc_core::sc_time_stamp() - into_cycle));
 }
 
 void BridgeBase::run_four_phases(Payload& payload) {

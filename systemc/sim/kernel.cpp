@@ -1,7 +1,7 @@
 // The one file that goes beyond IEEE 1666. The standard lets a process elaborate once, but release
-// 0.1 promised the class Kernel, and any number of Simulations in turn. For those two, Kernel swaps
-// the global pointers of Accellera's kernel. The callsim command forks instead, and never gets
-// here.
+// 0.1 promised the class Kernel, any number of Simulations in turn, and a bench after one. For
+// those, this swaps the global pointers of Accellera's kernel. The callsim command forks instead,
+// and never gets here.
 
 #include "callsim/sim/kernel.hpp"
 
@@ -66,6 +66,22 @@ sc_core::sc_object* find_live_thread(const std::vector<sc_core::sc_object*>& obj
 }
 #endif
 
+/// It has the time resolution of the one before.
+sc_core::sc_simcontext* switch_to_new_context() {
+    constexpr double picosecond = 1e-12;
+    const double resolution = sc_core::sc_curr_simcontext != nullptr
+                                  ? sc_core::sc_get_time_resolution().to_seconds()
+                                  : picosecond;
+    // With no current context, SystemC makes one and does all that belongs to it.
+    sc_core::sc_curr_simcontext = nullptr;
+    sc_core::sc_simcontext* context = sc_core::sc_get_curr_simcontext();
+    // A resolution is a power of ten. The default stays open, for the caller to set.
+    if (const double power = std::round(std::log10(resolution / picosecond)); power != 0) {
+        sc_core::sc_set_time_resolution(std::pow(10, power + 3), sc_core::SC_FS);
+    }
+    return context;
+}
+
 } // namespace
 
 Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
@@ -73,17 +89,8 @@ Kernel::Kernel() : outer_{sc_core::sc_curr_simcontext} {
         throw std::logic_error{"this process may not make a second SystemC kernel; run each "
                                "simulation through run_in_child"};
     }
-    constexpr double picosecond = 1e-12;
-    const double resolution =
-        outer_ != nullptr ? sc_core::sc_get_time_resolution().to_seconds() : picosecond;
-    // With no current context, SystemC makes one and does all that belongs to it.
-    sc_core::sc_curr_simcontext = nullptr;
-    context_.reset(sc_core::sc_get_curr_simcontext());
+    context_.reset(switch_to_new_context());
     kernel_uses().emplace_back();
-    // A resolution is a power of ten. The default stays open, for the caller to set.
-    if (const double power = std::round(std::log10(resolution / picosecond)); power != 0) {
-        sc_core::sc_set_time_resolution(std::pow(10, power + 3), sc_core::SC_FS);
-    }
 }
 
 Kernel::~Kernel() {
@@ -122,6 +129,11 @@ KernelClaim::KernelClaim() {
 KernelClaim::~KernelClaim() {
     if (depth_ <= kernel_uses().size()) {
         kernel_uses()[depth_ - 1].members.clear();
+    }
+    // The process's own kernel is spent, and a released program may go on to a bench of its own.
+    if (depth_ == 1 && kernel_uses().size() == 1 && !fresh_kernels_are_forbidden &&
+        sc_core::sc_get_status() != sc_core::SC_ELABORATION) {
+        switch_to_new_context();
     }
 }
 

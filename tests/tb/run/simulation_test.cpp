@@ -94,6 +94,14 @@ TEST_CASE("a Simulation follows a bench that has run, and one that was refused")
     CHECK(Run{short_program()}.until().cycles() == short_cycles);
 }
 
+TEST_CASE("a bench runs after the first Simulation has ended, and another Simulation after it") {
+    Run{short_program()}.until();
+    const Ticker ticker{"ticker"};
+    sc_core::sc_start(5.5, sc_core::SC_US);
+    CHECK(ticker.ticks == 5);
+    CHECK(Run{short_program()}.until().cycles() == short_cycles);
+}
+
 TEST_CASE("a module that a second Simulation would leave behind is an error") {
     const Kernel kernel;
     std::optional<Run> first{short_program()};
@@ -104,7 +112,7 @@ TEST_CASE("a module that a second Simulation would leave behind is an error") {
     check_error([] { Run{short_program()}; }, "\"ticker\" would never run");
 }
 
-TEST_CASE("SystemC refuses a module between a Simulation that has run and the next") {
+TEST_CASE("under a Kernel, SystemC refuses a module after a Simulation has run") {
     const Kernel kernel;
     Run{short_program()}.until();
     check_error([] { Ticker{"ticker"}; }, "insert module failed");
