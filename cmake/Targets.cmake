@@ -15,8 +15,6 @@ function(callsim_check_sources target)
   endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                          -Wno-sign-conversion $<$<BOOL:${CALLSIM_WERROR}>:-Werror>)
-  # From fmt 12.2 on, <fmt/core.h> declares fmt::format only if it is asked to.
-  target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   set(unit "")
   foreach(source IN LISTS ARGN)
     string(APPEND unit "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")

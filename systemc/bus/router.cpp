@@ -4,7 +4,7 @@
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

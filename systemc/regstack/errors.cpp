@@ -1,6 +1,6 @@
 #include "callsim/regstack/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

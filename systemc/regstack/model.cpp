@@ -2,7 +2,7 @@
 
 #include "callsim/regstack/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::regstack {
 

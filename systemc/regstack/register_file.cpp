@@ -2,7 +2,7 @@
 
 #include "callsim/sim/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "callsim/regstack/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::regstack {
 namespace {

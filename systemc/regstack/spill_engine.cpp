@@ -3,7 +3,7 @@
 #include "callsim/regstack/errors.hpp"
 #include "callsim/sim/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

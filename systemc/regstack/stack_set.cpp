@@ -1,6 +1,6 @@
 #include "callsim/regstack/stack_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -9,7 +9,7 @@
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/processor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

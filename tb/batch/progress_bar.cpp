@@ -1,6 +1,6 @@
 #include "callsim/batch/progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace callsim::batch {

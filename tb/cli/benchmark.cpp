@@ -5,7 +5,7 @@
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 

@@ -4,7 +4,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

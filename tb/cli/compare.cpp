@@ -6,7 +6,7 @@
 #include "callsim/run/statistics.hpp"
 #include "callsim/study/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::cli {
 namespace {

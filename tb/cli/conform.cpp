@@ -3,7 +3,7 @@
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::cli {
 

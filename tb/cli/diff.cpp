@@ -3,7 +3,7 @@
 #include "callsim/diff/difference.hpp"
 #include "callsim/run/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::cli {
 

@@ -7,7 +7,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace callsim::cli {

@@ -8,7 +8,7 @@
 #include "callsim/spill/replay.hpp"
 #include "callsim/toolchain/support/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim::cli {

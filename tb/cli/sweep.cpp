@@ -5,7 +5,7 @@
 #include "callsim/study/results.hpp"
 #include "callsim/study/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "callsim/run/statistics.hpp"
 #include "callsim/verify/regstack_bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "callsim/conform/gzip.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim {

@@ -1,6 +1,6 @@
 #include "callsim/conform/gzip.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstring>

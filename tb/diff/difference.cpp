@@ -1,6 +1,6 @@
 #include "callsim/diff/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

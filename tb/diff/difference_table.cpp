@@ -1,7 +1,7 @@
 #include "callsim/diff/difference.hpp"
 #include "callsim/lines/source_texts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::diff {
 namespace {

@@ -1,6 +1,6 @@
 #include "callsim/lines/line_reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim {

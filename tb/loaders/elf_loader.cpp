@@ -2,7 +2,7 @@
 #include "callsim/toolchain/image/elf_machines.hpp"
 
 #include <elfutils/libdw.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gelf.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "callsim/loaders/decoders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

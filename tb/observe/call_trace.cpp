@@ -1,6 +1,6 @@
 #include "callsim/observe/call_trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "callsim/observe/chrome_trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim {

@@ -3,7 +3,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 #include "callsim/sim/probe.hpp"
 #include "callsim/toolchain/support/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "callsim/sim/spelling.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim {
 

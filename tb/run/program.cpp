@@ -4,7 +4,7 @@
 #include "callsim/run/configuration.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

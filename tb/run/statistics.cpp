@@ -4,7 +4,7 @@
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/toolchain/image/flatten.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
 

@@ -2,7 +2,7 @@
 #include "callsim/study/comparison.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

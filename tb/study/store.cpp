@@ -3,7 +3,7 @@
 #include "callsim/observe/output_file.hpp"
 #include "callsim/run/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <fstream>

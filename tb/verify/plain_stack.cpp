@@ -1,6 +1,6 @@
 #include "callsim/verify/plain_stack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

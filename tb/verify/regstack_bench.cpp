@@ -3,7 +3,7 @@
 #include "callsim/sim/kernel.hpp"
 #include "callsim/sim/run_ahead.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::verify {
 namespace {

@@ -1,6 +1,6 @@
 #include "callsim/toolchain/assembler/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::assembler {
 

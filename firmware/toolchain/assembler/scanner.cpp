@@ -3,7 +3,7 @@
 #include "callsim/toolchain/assembler/diagnostics.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::assembler {
 

@@ -1,6 +1,6 @@
 #include "callsim/toolchain/image/elf_machines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

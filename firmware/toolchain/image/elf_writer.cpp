@@ -3,7 +3,7 @@
 #include "callsim/toolchain/image/dwarf_writer.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gelf.h>
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/pdp11/statement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pdp11 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/pdp11/mnemonics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

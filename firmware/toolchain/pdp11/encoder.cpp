@@ -3,7 +3,7 @@
 #include "callsim/toolchain/pdp11/expressions.hpp"
 #include "callsim/toolchain/pdp11/operands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

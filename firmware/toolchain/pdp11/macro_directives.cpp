@@ -5,7 +5,7 @@
 #include "callsim/toolchain/pdp11/syntax.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

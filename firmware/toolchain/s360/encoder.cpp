@@ -2,7 +2,7 @@
 #include "callsim/toolchain/s360/expressions.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360::bal {
 namespace {

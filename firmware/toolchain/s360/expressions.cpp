@@ -3,7 +3,7 @@
 #include "callsim/toolchain/s360/constants.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360::bal {
 namespace {

@@ -1,7 +1,7 @@
 #include "callsim/toolchain/samson/context.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include "callsim/cpu/samson/isa/disassembler.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

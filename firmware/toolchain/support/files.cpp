@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>

@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/i8086/microcode_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::i8086 {
 

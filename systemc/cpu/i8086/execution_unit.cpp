@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/i8086/execution_steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/pdp11/sequencer_steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pdp11 {
 namespace {

@@ -3,7 +3,7 @@
 #include "callsim/cpu/pdp11/microcode.hpp"
 #include "callsim/cpu/pdp11/microcode_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pdp11 {
 

@@ -1,6 +1,6 @@
 #include "callsim/cpu/s360/interruption.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360 {
 

@@ -5,7 +5,7 @@
 #include "callsim/cpu/s360/isa/ebcdic.hpp"
 #include "callsim/cpu/s360/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/s360/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360 {
 namespace {

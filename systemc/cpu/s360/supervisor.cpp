@@ -3,7 +3,7 @@
 #include "callsim/cpu/s360/byte_stream.hpp"
 #include "callsim/cpu/s360/isa/ebcdic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::s360 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/samson/fault.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 #include "callsim/cpu/samson/control_store.hpp"
 #include "callsim/cpu/samson/fault.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

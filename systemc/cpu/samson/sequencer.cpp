@@ -3,7 +3,7 @@
 #include "callsim/cpu/samson/fault.hpp"
 #include "callsim/cpu/samson/isa/disassembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::samson {
 

@@ -1,6 +1,6 @@
 #include "callsim/cpu/x86/register_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include "callsim/cpu/x86/control_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {

@@ -1,6 +1,6 @@
 #include "callsim/cpu/x86/sequencer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::x86 {
 

@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/image/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "callsim/cpu/pdp11/isa/disassembler.hpp"
 #include "callsim/observe/stack/pushdown.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::stack {
 namespace {

@@ -4,7 +4,7 @@
 #include "callsim/run/program.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

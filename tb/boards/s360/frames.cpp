@@ -4,7 +4,7 @@
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/observe/stack/frame_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -5,7 +5,7 @@
 #include "callsim/run/procedure_names.hpp"
 #include "callsim/run/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

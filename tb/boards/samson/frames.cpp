@@ -4,7 +4,7 @@
 #include "callsim/observe/stack/frame_map.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::stack {
 namespace {

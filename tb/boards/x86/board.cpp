@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/image/image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {

@@ -1,6 +1,6 @@
 #include "callsim/boards/x86/linux.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {

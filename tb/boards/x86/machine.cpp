@@ -10,7 +10,7 @@
 #include "callsim/toolchain/pascal/x86/back_end.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {

@@ -1,6 +1,6 @@
 #include "callsim/observe/stack/frame_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::stack {
 

@@ -1,6 +1,6 @@
 #include "callsim/observe/stack/stack_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

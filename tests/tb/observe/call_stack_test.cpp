@@ -2,7 +2,7 @@
 #include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace callsim;
 using Kind = ControlEvent::Kind;

@@ -4,7 +4,7 @@
 #include "callsim/testing_runs/runs.hpp"
 #include "callsim/testing_runs/wave_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace callsim;
 

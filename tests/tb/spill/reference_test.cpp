@@ -4,7 +4,7 @@
 #include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

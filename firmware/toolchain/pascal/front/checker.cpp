@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/pascal/front/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal {
 

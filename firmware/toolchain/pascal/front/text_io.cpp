@@ -4,7 +4,7 @@
 #include "callsim/toolchain/pascal/front/parser.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal {
 

@@ -1,6 +1,6 @@
 #include "callsim/toolchain/pascal/front/types.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -13,7 +13,7 @@
 
 #include "callsim/toolchain/pascal/pdp11/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal::pdp11 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/pascal/s360/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "callsim/toolchain/pascal/s360/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal::s360 {
 

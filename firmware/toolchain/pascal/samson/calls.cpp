@@ -1,6 +1,6 @@
 #include "callsim/toolchain/pascal/samson/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pascal::samson {
 

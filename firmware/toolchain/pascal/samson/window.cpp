@@ -3,7 +3,7 @@
 #include "callsim/toolchain/pascal/analysis.hpp"
 #include "callsim/toolchain/pascal/samson/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -12,7 +12,7 @@
 #include "callsim/toolchain/pascal/analysis.hpp"
 #include "callsim/toolchain/pascal/x86/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

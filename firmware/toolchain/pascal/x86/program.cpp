@@ -2,7 +2,7 @@
 
 #include "callsim/toolchain/pascal/x86/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "callsim/cpu/i8086/isa/disassembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "callsim/cpu/pdp11/isa/disassembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace callsim::pdp11 {
 namespace {

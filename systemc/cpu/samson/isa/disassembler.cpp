@@ -1,6 +1,6 @@
 #include "callsim/cpu/samson/isa/disassembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -3,7 +3,7 @@
 
 #include "../../toolchain/pdp11/assembly.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace callsim;
 using namespace callsim::testing;

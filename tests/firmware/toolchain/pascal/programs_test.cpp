@@ -7,7 +7,7 @@
 
 #include "platforms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -3,7 +3,7 @@
 
 #include "assembly.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

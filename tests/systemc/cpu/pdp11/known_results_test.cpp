@@ -1,7 +1,7 @@
 #include "callsim/testing/catch.hpp"
 #include "callsim/testing_runs/runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -5,7 +5,7 @@
 
 #include "random_programs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
