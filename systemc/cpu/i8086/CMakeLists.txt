@@ -3,3 +3,5 @@ callsim_library(cpu/i8086
           register_file.cpp
   USES callsim::core callsim::cpu_i8086_isa
   PRIVATE_USES fmt::fmt)
+# It switches on a T-state and a step's kind in every clock, and plain branches predict better.
+target_compile_options(callsim_cpu_i8086 PRIVATE -fno-jump-tables)

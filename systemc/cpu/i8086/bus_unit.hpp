@@ -116,7 +116,7 @@ public:
 
     [[nodiscard]] TState state() const { return state_; }
 
-    [[gnu::always_inline]] void end_clock() {
+    void end_clock() {
         if (is_observed()) [[unlikely]] {
             return end_clock_observed();
         }
