@@ -20,7 +20,8 @@ std::string fill_frame(std::string_view frame,
         text += parts.at(frame.substr(open + 2, close - open - 2));
         frame.remove_prefix(close + 2);
     }
-    return text += frame;
+    text += frame;
+    return text;
 }
 
 std::string script_element(std::string_view script) {
@@ -30,11 +31,16 @@ std::string script_element(std::string_view script) {
 } // namespace
 
 std::string script_json(const nlohmann::ordered_json& data) {
+    const std::string dumped =
+        data.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
     std::string text;
-    for (const char letter :
-         data.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)) {
-        text += letter == '<' ? std::string_view{"\\u003c"} : std::string_view{&letter, 1};
+    text.reserve(dumped.size());
+    std::string_view rest = dumped;
+    for (std::size_t at = 0; (at = rest.find('<')) != std::string_view::npos;
+         rest.remove_prefix(at + 1)) {
+        text.append(rest.substr(0, at)).append("\\u003c");
     }
+    text += rest;
     return text;
 }
 
