@@ -1,5 +1,6 @@
 #include "callsim/core/core.hpp"
 
+#include "callsim/bus/router.hpp"
 #include "callsim/core/bus_master.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/sim/settings.hpp"
@@ -10,6 +11,40 @@
 #include <utility>
 
 namespace callsim {
+namespace {
+
+bool is_bound_to(const Processor& cpu, const Router& router) {
+    for (tlm::tlm_initiator_socket<>* socket : find_all<tlm::tlm_initiator_socket<>>(cpu)) {
+        for (tlm::tlm_target_socket<>* target : find_all<tlm::tlm_target_socket<>>(router)) {
+            if (socket->get_interface() == target->get_interface()) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// A router takes no time and keeps no lock, so two processors on one would lose updates unseen.
+void warn_of_shared_router(const Processor& cpu) {
+    const auto& everything = sc_core::sc_get_top_level_objects();
+    for (const Processor* earlier : find_all<Processor>(everything)) {
+        if (earlier == &cpu) {
+            return;
+        }
+        for (const Router* router : find_all<Router>(everything)) {
+            if (is_bound_to(cpu, *router) && is_bound_to(*earlier, *router)) {
+                const std::string message = fmt::format(
+                    "{} and {} share {} with no bus between, so their locked instructions are not "
+                    "atomic; use MemorySystem::add_processor",
+                    earlier->name(), cpu.name(), router->name());
+                SC_REPORT_WARNING("callsim/lock", message.c_str());
+                return;
+            }
+        }
+    }
+}
+
+} // namespace
 
 Core::Core(const sc_core::sc_module_name& name, const RunAhead::Config& clock)
     : Processor{name, clock} {
@@ -30,6 +65,7 @@ void Core::set_reset(bool is_asserted) {
 }
 
 void Core::live() {
+    warn_of_shared_router(*this);
     while (true) {
         timeline().open_account(never);
         while (is_in_reset_) {

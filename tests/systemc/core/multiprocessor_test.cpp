@@ -235,3 +235,19 @@ TEST_CASE("a PDP-11 behind a cache and one that is a plain master both count") {
     memory.peek(04000, count);
     CHECK(count[0] + 256 * count[1] == 2000);
 }
+
+TEST_CASE("two processors that share memory with no bus are warned that locks do not hold") {
+    const Program program = program_from("a.mac", ".=1000\nGO: HALT\n.END GO\n");
+    const bool has_bus = GENERATE(false, true);
+    const int before = sc_core::sc_report_handler::get_count("callsim/lock");
+    const Kernel kernel;
+    const Timebase timebase{3'000'000};
+    MemorySystem memory{"memory", {.clock = {timebase}, .ram = ample_ram, .is_bus_timed = has_bus}};
+    const auto first = bare_processor("first", program, {timebase, true, 0});
+    const auto second = bare_processor("second", program, {timebase, true, 1});
+    bind_all(*first, memory);
+    bind_all(*second, memory);
+    memory.complete();
+    sc_core::sc_start();
+    CHECK(sc_core::sc_report_handler::get_count("callsim/lock") - before == (has_bus ? 0 : 1));
+}
