@@ -193,7 +193,8 @@ std::vector<std::string> run_together(const std::vector<Worker>& all, unsigned s
     }
     std::vector<std::string> states;
     for (const auto& cpu : cpus) {
-        REQUIRE(cpu->stop()->message == "");
+        INFO(cpu->stop()->message);
+        REQUIRE(cpu->stop()->message.empty());
         states.push_back(state_of(*cpu));
     }
     for (const auto& [address, count] : expected) {

@@ -56,6 +56,6 @@ TEST_CASE("GTKWave reads from our FST what our VCD holds, at each width and acro
     const unsigned times = GENERATE(1U, 8192U, 8193U, 30000U);
     const testing::ScratchFolder folder;
     const testing::Waves waves = random_waves(folder / "w.fst", times);
-    CHECK(waves.size() == 2 * (widest + 1));
+    CHECK(waves.size() == std::size_t{2} * (widest + 1));
     CHECK((waves == random_waves(folder / "w.vcd", times)));
 }
