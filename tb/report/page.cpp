@@ -46,6 +46,11 @@ std::string script_json(const nlohmann::ordered_json& data) {
 
 std::string page(std::string_view body, const std::vector<std::string_view>& scripts,
                  const nlohmann::ordered_json& data) {
+    return page_around(body, scripts, script_json(data));
+}
+
+std::string page_around(std::string_view body, const std::vector<std::string_view>& scripts,
+                        std::string data) {
     const auto files = callsim_embedded_page();
     std::string elements = script_element(callsim_embedded_chart().at("chart.min.js")) +
                            script_element(files.at("common.js"));
@@ -54,7 +59,7 @@ std::string page(std::string_view body, const std::vector<std::string_view>& scr
     }
     return fill_frame(files.at("frame.html"), {{"style", std::string{files.at("style.css")}},
                                                {"body", std::string{files.at(body)}},
-                                               {"data", script_json(data)},
+                                               {"data", std::move(data)},
                                                {"scripts", elements}});
 }
 

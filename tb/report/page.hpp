@@ -16,6 +16,9 @@ std::string script_json(const nlohmann::ordered_json& data);
 /// One HTML file that needs no other: a body and scripts from tb/report/page, and their data.
 std::string page(std::string_view body, const std::vector<std::string_view>& scripts,
                  const nlohmann::ordered_json& data);
+/// The same, for data that script_json has written.
+std::string page_around(std::string_view body, const std::vector<std::string_view>& scripts,
+                        std::string data);
 
 /// Cuts a text that is longer than a limit, and marks the cut.
 std::string shortened(std::string text, std::size_t limit);

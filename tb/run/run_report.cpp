@@ -137,11 +137,11 @@ RunReport::Json RunReport::history(Cycles end) {
             {"intervals", std::move(intervals)}};
 }
 
-RunReport::Json RunReport::steps() const {
+/// As JSON text. They are most of the page, and a tree of them all is slow to build and to free.
+std::string RunReport::steps() const {
     constexpr std::array kinds = {"call", "return", "unwind", "swap", "switch"};
     const Radix radix = simulation_.program().machine->radix;
-    Json all = Json::array();
-    std::size_t bytes = 0;
+    std::string all;
     for (const Step& step : steps_) {
         Json one = {{"cycle", step.cycle},
                     {"kind", kinds.at(static_cast<std::size_t>(step.kind))},
@@ -153,12 +153,13 @@ RunReport::Json RunReport::steps() const {
         for (const stack::Ring& ring : step.view.rings) {
             one["rings"].push_back(json_of(ring, radix));
         }
-        if ((bytes += report::script_json(one).size()) > report::max_data_bytes / 2) {
+        const std::string text = report::script_json(one);
+        if (all.size() + text.size() > report::max_data_bytes / 2) {
             break;
         }
-        all.push_back(std::move(one));
+        all.append(all.empty() ? "" : ",").append(text);
     }
-    return all;
+    return '[' + all + ']';
 }
 
 /// The first call that calls nothing else, with the instructions just before and after it.
@@ -203,15 +204,16 @@ RunReport::Json RunReport::one_call() const {
 
 std::string RunReport::page(const Stop& stop, const std::string& command) {
     const Cycles end = simulation_.processor().cycles();
-    return report::page("run.html", {"run.js", "flame.js", "steps.js", "bus.js"},
-                        {{"program", simulation_.program().name},
-                         {"command", command},
-                         {"ending", describe_stop(simulation_, stop)},
-                         {"statistics", statistics_that_fit(simulation_, stop)},
-                         {"flame", flame(end)},
-                         {"history", history(end)},
-                         {"steps", steps()},
-                         {"call", one_call()}});
+    std::string data = report::script_json({{"program", simulation_.program().name},
+                                            {"command", command},
+                                            {"ending", describe_stop(simulation_, stop)},
+                                            {"statistics", statistics_that_fit(simulation_, stop)},
+                                            {"flame", flame(end)},
+                                            {"history", history(end)},
+                                            {"call", one_call()}});
+    data.insert(data.size() - 1, ",\"steps\":" + steps());
+    return report::page_around("run.html", {"run.js", "flame.js", "steps.js", "bus.js"},
+                               std::move(data));
 }
 
 } // namespace callsim

@@ -32,7 +32,7 @@ private:
     void note_control(const ControlEvent& event);
     [[nodiscard]] Json flame(Cycles end) const;
     [[nodiscard]] Json history(Cycles end);
-    [[nodiscard]] Json steps() const;
+    [[nodiscard]] std::string steps() const;
     [[nodiscard]] Json one_call() const;
 
     Simulation& simulation_;
