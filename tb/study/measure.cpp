@@ -33,6 +33,18 @@ bool is_only_timing(std::string_view setting) {
         prefixes, [setting](std::string_view prefix) { return setting.starts_with(prefix); });
 }
 
+/// Makes a folder the current one for a while.
+class Visit {
+public:
+    explicit Visit(const std::filesystem::path& folder) { std::filesystem::current_path(folder); }
+    ~Visit() { std::filesystem::current_path(home_); }
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+
+private:
+    std::filesystem::path home_ = std::filesystem::current_path();
+};
+
 std::string with_parameters(std::string source, const Point& point) {
     for (const auto& choice : point.choices) {
         const std::string mark = "${" + choice->column + "}";
@@ -139,9 +151,16 @@ Build build_for(const Point& point) {
     const Subject& subject = *point.subject;
     Build build{subject.program};
     try {
+        // So gcc finds the files of its flags, and no build depends on how the study was named.
+        std::optional<Visit> visit;
+        if (!subject.folder.empty()) {
+            visit.emplace(subject.folder);
+            build.program.name = subject.name;
+        }
+        const std::string& name = build.program.name;
         if (subject.program.machine == nullptr) {
-            const std::string text = read_file(subject.program.name);
-            build.trace = spill::parse_trace(subject.program.name, text);
+            const std::string text = read_file(name);
+            build.trace = spill::parse_trace(name, text);
             build.digest = Digest{}.add(text).text();
             return build;
         }
@@ -149,8 +168,7 @@ Build build_for(const Point& point) {
             build.program.settings = point.settings();
         }
         build_program(build.program, [&](const std::filesystem::path& path) {
-            return path == subject.program.name ? with_parameters(read_file(path), point)
-                                                : read_file(path);
+            return path == name ? with_parameters(read_file(path), point) : read_file(path);
         });
         build.program.listing = {};
         build.digest = digest_of(build.program.image);

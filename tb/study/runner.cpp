@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <set>
 
 namespace callsim::study {
 namespace {
@@ -69,13 +70,21 @@ std::size_t Runner::run(batch::Slice slice, unsigned at_once, const StopCheck& s
     batch::ProgressBar bar{slice.end - slice.first};
     std::size_t reused = 0;
     std::size_t finished = 0;
+    std::set<std::string> begun;
     const auto make_job = [&](std::size_t offset) -> std::optional<Job> {
         const std::size_t index = slice.first + offset;
         const Point& point = study_.points[index];
-        if (is_done(index)) {
-            ++(place_of(index).error.empty() ? reused : finished);
+        const Place& place = place_of(index);
+        // Points that differ only in a label share one run.
+        if (!place.error.empty() || begun.contains(place.key)) {
+            ++finished;
             return std::nullopt;
         }
+        if (is_done(index)) {
+            ++reused;
+            return std::nullopt;
+        }
+        begun.insert(place.key);
         const Build& build = build_of(point);
         return Job{.timeout = point.subject->timeout, .work = [&, index] {
                        store_.put(place_of(index).key, measure(point, build));

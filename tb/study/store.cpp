@@ -36,7 +36,7 @@ Store::Store(std::filesystem::path folder) : folder_{std::move(folder)} {
 std::string Store::key_of(const Point& point, const std::string& build_digest) const {
     const Subject& subject = *point.subject;
     Digest digest = version_;
-    digest.add(build_digest).add(subject.program.name).add(subject.program.image.machine);
+    digest.add(build_digest).add(subject.name).add(subject.program.image.machine);
     digest.add(subject.input).add(std::to_string(subject.max_cycles));
     for (const Settings& settings :
          {point.settings(), subject.replay ? subject.program.settings : Settings{}}) {

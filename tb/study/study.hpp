@@ -22,6 +22,7 @@ struct Subject {
     std::string input{};
     Cycles max_cycles = 1'000'000'000;
     std::chrono::seconds timeout{600};
+    std::filesystem::path folder{}; ///< the study's, if that is not the current one
 };
 
 /// One value of one of a study's columns.

@@ -76,6 +76,47 @@ TEST_CASE("a study with a mistake is refused before anything runs") {
     CHECK(!std::filesystem::exists(folder / "out"));
 }
 
+TEST_CASE("a study that is too large is refused before it is expanded") {
+    const auto [labels, rest, cause] = GENERATE(table<std::string, std::string, std::string>({
+        {"'1..49999'", "", "more than 50000 points"},
+        {"1", "", "more than 1000 keys"},
+        {"", "labels.a = '1..49999'\nlabels.b = '" + std::string(60'000, 'x') + "'", "100 MB"},
+        {"", "labels.a = '0..18446744073709551615'", "more than 50000 points"},
+        {"", "labels.a = '1..30000'\n[[case]]\n[[case]]", "more than 50000 points"},
+    }));
+    std::string text = rest;
+    for (int label = 0; label < 3000 && !labels.empty(); ++label) {
+        text += "labels.a" + std::to_string(label) + " = " + labels + "\n";
+    }
+    const ScratchFolder folder;
+    const auto study = folder.write("s.toml", study_of(example("pdp11/jsr.mac"), text));
+    check_refused({"sweep", study, "-o", folder / "out"}, cause);
+}
+
+TEST_CASE("a study finds its files, and its finished points, from any folder and by any name") {
+    const ScratchFolder folder;
+    std::filesystem::create_directory(folder / "in");
+    folder.write("in/a.c", "int f(const char*); int main(void) { return f(__FILE__); }");
+    folder.write("in/other.c", "int f(const char* name) { return !name; }");
+    folder.write("in/s.toml",
+                 study_of("a.c", "machines = 'x86-64'\nsettings.gcc.flags = 'other.c'"));
+    CHECK_THAT(run_script(folder, R"("$0" sweep in/s.toml -o out)").err,
+               Catch::Contains("0 failed, 0 were there already"));
+    for (const std::string name : {"s.toml", "./s.toml", "\"$PWD\"/../in/s.toml"}) {
+        CHECK_THAT(run_script(folder, R"(cd in && "$0" sweep -o ../out )" + name).err,
+                   Catch::Contains("0 failed, 1 were there already"));
+    }
+}
+
+TEST_CASE("points that share one run were not there already") {
+    const ScratchFolder folder;
+    const auto study =
+        folder.write("s.toml", study_of(example("pdp11/jsr.mac"), "labels.a = '1..40'"));
+    const Words sweep = {"sweep", study, "-o", folder / "out"};
+    CHECK_THAT(run_callsim(sweep).err, Catch::Contains("40 points: 0 failed, 0 were there"));
+    CHECK_THAT(run_callsim(sweep).err, Catch::Contains("40 points: 0 failed, 40 were there"));
+}
+
 TEST_CASE("a name stays text in the CSV file") {
     const ScratchFolder folder;
     for (const char* name : {"=1+1.mac", "a; b.mac", "\"q\".mac"}) {

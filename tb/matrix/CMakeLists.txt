@@ -1,0 +1,1 @@
+callsim_library(matrix SOURCES matrix.cpp USES callsim::run)
