@@ -78,6 +78,9 @@ struct Machine {
     /// Compares the machine with reference traces, for `callsim conform`.
     Conformance (*conform)(const std::filesystem::path&) = nullptr;
     Peer peer{};
+    /// The causes under which a jump's target waits for its code, on a machine that fetches ahead.
+    /// The split of a run gives that wait to the jump.
+    std::vector<std::string_view> refill_causes{};
 
     /// Null unless the extension is that of one of its own formats.
     [[nodiscard]] const OwnImageFormat* own_format(std::string_view extension) const;

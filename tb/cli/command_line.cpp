@@ -173,6 +173,8 @@ private:
                        "Run with each of these values of a setting; may be repeated")
             ->type_name("KEY=A,B,...")
             ->allow_extra_args(false);
+        add_number(app, "--layouts", options.layouts,
+                   "Repeat each run over this many random layouts, and give a 95% interval");
         add_program_and_settings(app, options.program);
         add_number(app, "--max-cycles", options.max_cycles,
                    "Stop each run at this cycle, with status 3");

@@ -41,6 +41,7 @@ struct CompareOptions {
     std::filesystem::path statistics;
     std::filesystem::path report;
     std::vector<std::string> variations{}; ///< each KEY=A,B,...
+    std::optional<std::uint64_t> layouts{};
 };
 int compare(const CompareOptions& options);
 

@@ -20,6 +20,9 @@ std::string compare_command(const CompareOptions& options) {
     for (const std::string& variation : options.variations) {
         words.insert(words.end(), {"--vary", variation});
     }
+    if (options.layouts) {
+        words.insert(words.end(), {"--layouts", std::to_string(*options.layouts)});
+    }
     return shell_command(words);
 }
 
@@ -39,6 +42,9 @@ int compare(const CompareOptions& options) {
                            study::parse_variation);
     const std::vector<study::Contestant> contestants =
         study::contestants_for(options.program, options.machines, variations);
+    if (options.layouts) {
+        study::check_layouts(contestants, variations, *options.layouts);
+    }
     std::vector<std::filesystem::path> inputs;
     for (const study::Contestant& contestant : contestants) {
         inputs.insert(inputs.end(), contestant.program.inputs.begin(),
@@ -53,7 +59,7 @@ int compare(const CompareOptions& options) {
     HostTerminal terminal;
     study::Json comparison = study::compare(
         contestants, terminal, options.max_cycles, [](Cycles) { return !was_interrupted(); },
-        variations);
+        variations, static_cast<unsigned>(options.layouts.value_or(0)));
     comparison["command"] = compare_command(options);
     fmt::print("{}", study::comparison_table(comparison));
     if (statistics != nullptr) {

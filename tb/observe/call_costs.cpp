@@ -1,37 +1,19 @@
 #include "callsim/observe/call_costs.hpp"
 
+#include "callsim/observe/run_split.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
 #include <utility>
 
 namespace callsim {
-namespace {
-
-std::size_t phase_named(std::string_view name) {
-    return std::ranges::find(CallCosts::phase_names, name) - CallCosts::phase_names.begin();
-}
-
-/// One instruction may do several parts of a call, and then its causes tell them apart.
-std::string_view phase_of_cause(std::string_view cause) {
-    if (cause == "save" || cause == "restore" || cause == "spill" || cause == "fill") {
-        return "saving";
-    }
-    return cause == "frame" ? "frame" : "";
-}
-
-} // namespace
 
 bool CallCosts::has_phases(const Image& image) {
     return std::ranges::count(image.notes, "procedure", &Image::Note::kind) != 0;
 }
 
-CallCosts::CallCosts(Board& board, const Image& image) : board_{board}, image_{image} {
-    // A site looks up its phase when it is first made.
-    for (const Image::Note& note : image.notes) {
-        if (note.kind == "phase") {
-            phases_[note.address] = {note.address + note.size, phase_named(note.text)};
-        }
-    }
+CallCosts::CallCosts(Board& board, const Image& image,
+                     std::span<const std::string_view> refill_causes)
+    : board_{board}, split_{std::make_unique<RunSplit>(board.processor(), image, refill_causes)} {
     for (const Image::Note& note : image.notes) {
         read_note(note);
     }
@@ -41,12 +23,6 @@ CallCosts::CallCosts(Board& board, const Image& image) : board_{board}, image_{i
         }
     }
     Processor& cpu = board.processor();
-    for (std::size_t cause = 0; cause < cpu.cause_names().size(); ++cause) {
-        if (const auto phase = phase_named(phase_of_cause(cpu.cause_names()[cause]));
-            phase != no_phase) {
-            phases_of_causes_.emplace_back(cause, phase);
-        }
-    }
     cpu.executed.listen([this](const Execution& done) { retire(done); });
     cpu.control.listen([this](const ControlEvent& event) {
         const bool is_call = event.kind == ControlEvent::Kind::call;
@@ -56,8 +32,24 @@ CallCosts::CallCosts(Board& board, const Image& image) : board_{board}, image_{i
         has_switched_ = has_switched_ || event.kind == ControlEvent::Kind::context_switch;
     });
     for (Tap<Transfer>* tap : find_all<Tap<Transfer>>(cpu)) {
-        tap->listen([this](const Transfer& transfer) { totals_.memory_traffic += transfer.size; });
+        tap->listen([this](const Transfer& transfer) {
+            totals_.memory_traffic += transfer.size;
+            if (transfer.kind != Transfer::Kind::fetch) {
+                split_->end_refill();
+            }
+        });
     }
+}
+
+CallCosts::~CallCosts() = default;
+
+CallCosts::Split CallCosts::split() const {
+    const RunSplit::Parts parts = split_->closed();
+    Split split{.checks = parts[RunSplit::checks],
+                .body = parts[RunSplit::body],
+                .library = parts[RunSplit::library]};
+    std::copy_n(parts.begin(), split.phases.size(), split.phases.begin());
+    return split;
 }
 
 void CallCosts::read_note(const Image::Note& note) {
@@ -65,52 +57,31 @@ void CallCosts::read_note(const Image::Note& note) {
         own_procedures_.insert(note.address);
         totals_.code_size += note.size;
     } else if (note.kind == "count") {
-        site_at(note.address).counts.push_back(&totals_.counts[note.text]);
+        add_site(note.address).counts.push_back(&totals_.counts[note.text]);
     } else if (note.kind == "switch") {
-        site_at(note.address).switches_stack = true;
+        add_site(note.address).switches_stack = true;
     }
 }
 
-CallCosts::Site& CallCosts::site_at(Address address) {
-    const auto [site, is_new] = sites_.try_emplace(address);
-    if (is_new && std::ranges::any_of(image_.segments, [address](const Image::Segment& segment) {
-            return address - segment.address < segment.bytes.size();
-        })) {
-        const auto after = phases_.upper_bound(address);
-        const bool is_within = after != phases_.begin() && address < std::prev(after)->second.first;
-        site->second.phase = is_within ? std::prev(after)->second.second : no_phase;
-    }
-    return site->second;
+CallCosts::Site& CallCosts::add_site(Address address) {
+    may_be_site_[address % may_be_site_.size()] = true;
+    return sites_[address];
 }
 
 void CallCosts::retire(const Execution& done) {
-    auto& [address, known] = recent_sites_[done.pc % recent_sites_.size()];
-    if (known == nullptr || address != done.pc) {
-        known = &site_at(address = done.pc);
+    if (split_->retire(done)) {
+        std::copy_n(split_->charged().begin(), totals_.phases.size(), totals_.phases.begin());
     }
-    const Site& site = *known;
-    phase_ = site.phase.value_or(phase_);
-    charge(done.end - done.start);
-    for (std::uint64_t* count : site.counts) {
-        ++*count;
+    if (const auto site =
+            may_be_site_[done.pc % may_be_site_.size()] ? sites_.find(done.pc) : sites_.end();
+        site != sites_.end()) {
+        for (std::uint64_t* count : site->second.counts) {
+            ++*count;
+        }
+        has_switched_ = has_switched_ || site->second.switches_stack;
     }
     if (has_called_) {
-        follow_stack(std::exchange(has_switched_, false) || site.switches_stack);
-    }
-}
-
-void CallCosts::charge(Cycles cycles) {
-    if (!phases_of_causes_.empty()) {
-        const Timeline::Account before = std::exchange(account_, board_.processor().account());
-        for (const auto& [cause, phase] : phases_of_causes_) {
-            const Cycles part =
-                phase_ == no_phase ? 0 : std::min(cycles, account_[cause] - before[cause]);
-            totals_.phases[phase] += part;
-            cycles -= part;
-        }
-    }
-    if (phase_ != no_phase) {
-        totals_.phases[phase_] += cycles;
+        follow_stack(std::exchange(has_switched_, false));
     }
 }
 

@@ -9,6 +9,8 @@
 
 namespace callsim {
 
+class RunSplit;
+
 /// What a program's calls cost, by the notes that its compiler left. It looks at every instruction,
 /// which slows the run.
 class CallCosts {
@@ -25,39 +27,43 @@ public:
         std::map<std::string, std::uint64_t> counts{}; ///< how often each "count" note was passed
     };
 
-    CallCosts(Board& board, const Image& image);
+    /// Every cycle of the run so far is in one of these.
+    struct Split {
+        std::array<Cycles, phase_names.size()> phases{};
+        Cycles checks = 0;
+        Cycles body = 0;
+        Cycles library = 0;
+    };
+
+    /// The refill causes are the machine's; without them a wait for code stays where it falls.
+    CallCosts(Board& board, const Image& image,
+              std::span<const std::string_view> refill_causes = {});
+    ~CallCosts();
 
     [[nodiscard]] const Totals& totals() const { return totals_; }
+    [[nodiscard]] Split split() const;
 
     /// Whether a compiler has said which instructions make up the calls.
     static bool has_phases(const Image& image);
 
 private:
-    static constexpr std::size_t no_phase = phase_names.size();
-
-    /// What is known of the instruction at an address.
+    /// An instruction that a note is about.
     struct Site {
-        std::optional<std::size_t> phase{}; ///< none outside the image, where MARK runs
         std::vector<std::uint64_t*> counts{};
         bool switches_stack = false;
     };
 
     void read_note(const Image::Note& note);
-    Site& site_at(Address address);
+    Site& add_site(Address address);
     void retire(const Execution& done);
-    void charge(Cycles cycles);
     void follow_stack(bool has_switched);
 
     Board& board_;
-    const Image& image_;
+    std::unique_ptr<RunSplit> split_;
     Totals totals_;
-    std::map<Address, std::pair<Address, std::size_t>> phases_; ///< each range's end and phase
     std::unordered_map<Address, Site> sites_;
-    std::array<std::pair<Address, const Site*>, 4096> recent_sites_{};
+    std::array<bool, 1 << 16> may_be_site_{}; ///< by the low bits of its address
     std::unordered_set<Address> own_procedures_;
-    std::vector<std::pair<std::size_t, std::size_t>> phases_of_causes_;
-    Timeline::Account account_{};
-    std::size_t phase_ = no_phase;
 
     bool has_called_ = false;
     bool has_switched_ = false;

@@ -68,7 +68,7 @@ void Simulation::follow_calls() {
 
 void Simulation::measure_calls() {
     if (!call_costs_) {
-        call_costs_.emplace(*board_, program_.image);
+        call_costs_.emplace(*board_, program_.image, program_.machine->refill_causes);
     }
 }
 

@@ -69,8 +69,10 @@ Json counters_of(const Simulation& simulation) {
     return counters;
 }
 
-Json costs_of(const CallCosts::Totals& totals) {
-    const Cycles cycles = std::reduce(totals.phases.begin(), totals.phases.end());
+Json costs_of(const CallCosts& costs) {
+    const CallCosts::Totals& totals = costs.totals();
+    const CallCosts::Split split = costs.split();
+    const Cycles cycles = std::reduce(split.phases.begin(), split.phases.end());
     const bool is_known = cycles != 0 && totals.calls != 0;
     return {{"calls", totals.calls},
             {"cycles_a_call", is_known ? Json(std::round(100.0 * static_cast<double>(cycles) /
@@ -78,7 +80,10 @@ Json costs_of(const CallCosts::Totals& totals) {
                                               100)
                                        : Json{}},
             {"phases",
-             by_name(CallCosts::phase_names, [&](auto index) { return totals.phases[index]; })},
+             by_name(CallCosts::phase_names, [&](auto index) { return split.phases[index]; })},
+            {"checks", split.checks},
+            {"body", split.body},
+            {"library", split.library},
             {"memory_traffic", totals.memory_traffic},
             {"code_size", totals.code_size},
             {"peak_stack", totals.peak_stack}};
@@ -151,7 +156,7 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
         {"host", {{"seconds", simulation.host_seconds()}}},
     };
     if (simulation.call_costs()) {
-        statistics["call_costs"] = costs_of(simulation.call_costs()->totals());
+        statistics["call_costs"] = costs_of(*simulation.call_costs());
     }
     return statistics;
 }

@@ -3,9 +3,10 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/run/child.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/study/estimate.hpp"
+#include "callsim/study/layouts.hpp"
 #include "callsim/study/measure.hpp"
-
-#include <fmt/format.h>
+#include "callsim/toolchain/support/input_error.hpp"
 
 namespace callsim::study {
 namespace {
@@ -77,10 +78,16 @@ Json figures_of(const Program& program, Cycles max_cycles, const Ask& parent) {
     row["cycles"] = statistics["cycles"];
     row["instructions"] = statistics["instructions"];
     row.update(statistics["call_costs"]);
+    row["microseconds"] = microseconds_of(simulation);
+    row["image_hash"] = statistics["image_hash"];
     row["causes"] = statistics["causes"];
     row["settings"] = statistics["settings"];
     row["output"] = console.output;
     return row;
+}
+
+Json not_built(const std::string& refusal) {
+    return {{"error", "not built: " + without_severity(refusal)}};
 }
 
 Json run_contestant(const Program& program, SharedKeys& keys, Cycles max_cycles,
@@ -109,49 +116,80 @@ Json varied_values(const Program& program, const std::vector<Variation>& variati
     return values;
 }
 
-/// The cells of the varied settings: the heading's, and then each row's.
-std::vector<std::string> varied_cells(const Json& rows) {
-    std::vector<std::string> lines(rows.size() + 1);
-    const Json first = rows.empty() ? Json::object() : rows[0].value("varied", Json::object());
-    for (const auto& setting : first.items()) {
-        std::vector<std::string> cells{setting.key()};
-        for (const Json& row : rows) {
-            const Json& value = row["varied"][setting.key()];
-            cells.push_back(value.is_null()     ? "-"
-                            : value.is_string() ? value.get<std::string>()
-                                                : value.dump());
-        }
-        const std::size_t width =
-            std::ranges::max(cells, {}, [](const std::string& cell) { return cell.size(); }).size();
-        for (std::size_t line = 0; line < lines.size(); ++line) {
-            lines[line] += fmt::format(" {:>{}}", cells[line], width);
-        }
-    }
-    return lines;
-}
+/// Runs programs in turn on one input, and holds what each prints against the first's.
+class Trial {
+public:
+    Trial(Terminal& input, Cycles max_cycles, const Simulation::Heartbeat& heartbeat)
+        : keys_{input}, max_cycles_{max_cycles}, heartbeat_{heartbeat} {}
 
-std::string row_text(const Json& row, const std::string& varied) {
-    const std::string name = fmt::format("{:<8} {:<10}{}", row["machine"].get<std::string>(),
-                                         row["convention"].get<std::string>(), varied);
-    if (row.contains("error")) {
-        return fmt::format("{} {}\n", name, row["error"].get<std::string>());
+    std::optional<std::string> output;
+    bool outputs_agree = true;
+
+    /// The figures keep their "output" only if that is not the first's.
+    Json run(const Program& program) {
+        Json figures = run_contestant(program, keys_, max_cycles_, heartbeat_);
+        if (!output && figures.contains("output")) {
+            output = figures["output"].get<std::string>();
+        }
+        if (output && figures.value("output", *output) != *output) {
+            outputs_agree = false;
+        } else {
+            figures.erase("output");
+        }
+        return figures;
     }
-    const auto number = [&row](const char* column) { return row[column].get<std::uint64_t>(); };
-    const Json& a_call = row["cycles_a_call"];
-    return fmt::format("{} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}{}\n", name, number("cycles"),
-                       a_call.is_null() ? "-" : fmt::format("{:.1f}", a_call.get<double>()),
-                       number("instructions"), number("memory_traffic"), number("code_size"),
-                       number("peak_stack"),
-                       row.contains("output") ? "  printed something else" : "");
+
+    Json run_layouts(const Program& program, unsigned layouts) {
+        std::vector<Json> runs;
+        while (runs.size() < layouts && (runs.empty() || !runs.back().contains("error"))) {
+            runs.push_back(run_layout(program, runs.size() + 1));
+        }
+        Json figures = mean_of_layouts(runs);
+        if (!figures.contains("error")) {
+            figures["settings"].erase(layout_setting);
+            for (const Json& run : runs) {
+                figures["cycles_by_layout"].push_back(run["cycles"]);
+                if (run.contains("output")) {
+                    figures["output"] = run["output"];
+                }
+            }
+        }
+        return figures;
+    }
+
+private:
+    Json run_layout(Program program, std::size_t seed) {
+        program.settings.set(layout_setting, std::to_string(seed));
+        try {
+            build_program(program);
+        } catch (const InputError& error) {
+            return not_built(error.what());
+        }
+        return run(program);
+    }
+
+    SharedKeys keys_;
+    Cycles max_cycles_;
+    const Simulation::Heartbeat& heartbeat_;
+};
+
+/// Cycles compare only within a machine, so each row is held against its machine's first.
+void add_differences(Json& rows, bool has_intervals) {
+    std::map<std::string, const Json*> firsts;
+    for (Json& row : rows) {
+        if (row.value("cycles", 0.0) != 0) {
+            const Json& first = *firsts.emplace(row["machine"], &row).first->second;
+            row.update(ratio_columns(cycles_ratio(row, first), has_intervals));
+        }
+    }
 }
 
 } // namespace
 
 Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
-             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations) {
-    SharedKeys keys{input};
-    std::optional<std::string> output;
-    bool agree = true;
+             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations,
+             unsigned layouts) {
+    Trial trial{input, max_cycles, heartbeat};
     Json rows = Json::array();
     for (const auto& [program, convention, refusal] : contestants) {
         Json row = {{"machine", program.machine->name},
@@ -160,44 +198,18 @@ Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles
         if (!variations.empty()) {
             row["varied"] = varied_values(program, variations);
         }
-        if (refusal.empty()) {
-            row.update(run_contestant(program, keys, max_cycles, heartbeat));
-        } else {
-            row["error"] = "not built: " + without_severity(refusal);
-        }
-        if (!output && row.contains("output")) {
-            output = row["output"].get<std::string>();
-        }
-        if (output && row.value("output", *output) != *output) {
-            agree = false;
-        } else {
-            row.erase("output");
-        }
+        row.update(!refusal.empty() ? not_built(refusal)
+                   : layouts == 0   ? trial.run(program)
+                                    : trial.run_layouts(program, layouts));
         rows.push_back(std::move(row));
     }
+    add_differences(rows, layouts != 0);
     return {{"schema", comparison_schema},
             {"program", contestants.front().program.name},
-            {"outputs_agree", agree},
-            {"output", output.value_or("")},
+            {"layouts", layouts},
+            {"outputs_agree", trial.outputs_agree},
+            {"output", trial.output.value_or("")},
             {"rows", std::move(rows)}};
-}
-
-std::string comparison_table(const Json& comparison) {
-    const std::vector<std::string> varied = varied_cells(comparison["rows"]);
-    auto cells = varied.begin();
-    std::string text = fmt::format("{:<8} {:<10}{} {:>12} {:>13} {:>12} {:>14} {:>9} {:>10}\n",
-                                   "machine", "convention", *cells++, "cycles", "cycles a call",
-                                   "instructions", "memory traffic", "code size", "peak stack");
-    std::size_t ended = 0;
-    for (const Json& row : comparison["rows"]) {
-        text += row_text(row, *cells++);
-        ended += row.contains("error") ? 0 : 1;
-    }
-    text +=
-        "Traffic and sizes are in bytes. Cycles of different machines are not the same length.\n";
-    return comparison["outputs_agree"] == false ? text + "The runs did NOT all print the same.\n"
-           : ended > 1 ? text + fmt::format("All {} finished runs printed the same.\n", ended)
-                       : text;
 }
 
 } // namespace callsim::study

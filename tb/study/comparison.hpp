@@ -29,10 +29,15 @@ std::vector<Contestant> contestants_for(const ProgramRequest& request,
                                         const std::vector<std::string>& machine_names,
                                         const std::vector<Variation>& variations = {});
 
-/// Runs each with the same input, which is read only as far as one asks for it. docs/reports.md
-/// describes the result.
+/// Throws SettingError unless each can be repeated over so many layouts.
+void check_layouts(const std::vector<Contestant>& contestants,
+                   const std::vector<Variation>& variations, std::uint64_t layouts);
+
+/// Runs each with the same input, which is read only as far as one asks for it. With layouts,
+/// each is built and run again for each. docs/reports.md describes the result.
 Json compare(const std::vector<Contestant>& contestants, Terminal& input, Cycles max_cycles,
-             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations = {});
+             const Simulation::Heartbeat& heartbeat, const std::vector<Variation>& variations = {},
+             unsigned layouts = 0);
 
 std::string comparison_table(const Json& comparison);
 

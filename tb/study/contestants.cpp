@@ -1,5 +1,6 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/study/comparison.hpp"
+#include "callsim/study/layouts.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -189,6 +190,18 @@ std::vector<Contestant> contestants_for(const ProgramRequest& request,
         }
     }
     return contestants;
+}
+
+void check_layouts(const std::vector<Contestant>& contestants,
+                   const std::vector<Variation>& variations, std::uint64_t layouts) {
+    if (std::ranges::count(variations, layout_setting, &Variation::key) != 0) {
+        refuse_variation({layout_setting, {}}, "--layouts chooses this setting");
+    }
+    for (const Contestant& contestant : contestants) {
+        if (const std::string why = why_no_layouts(contestant.program, layouts); !why.empty()) {
+            throw SettingError{"--layouts: " + why};
+        }
+    }
 }
 
 } // namespace callsim::study

@@ -110,6 +110,11 @@ Json run_point(const Program& program, const Subject& subject, const RecordingRe
     }
     add_columns(row, statistics, "causes");
     add_columns(row, statistics, "counters");
+    std::string output = terminal.output();
+    std::erase(output, '\r'); // which only some consoles add
+    row["microseconds"] = microseconds_of(simulation);
+    row["image_hash"] = statistics["image_hash"];
+    row["output_hash"] = Digest{}.add(output).text();
     return row;
 }
 
@@ -136,13 +141,17 @@ Json replay_point(const spill::Trace& trace, const Settings& settings) {
 
 Json replay_calls_of(const Program& program, const Point& point) {
     const ScratchFolder folder;
-    const Json run = run_in_child([&](const Ask&) {
+    Json run = run_in_child([&](const Ask&) {
         return run_point(program, *point.subject, {.call_trace = folder / "calls"});
     });
-    return run["status"] != "ok" ? run
-                                 : replay_point(spill::parse_trace("the calls of " + program.name,
-                                                                   read_file(folder / "calls")),
-                                                point.settings());
+    if (run["status"] != "ok") {
+        return run;
+    }
+    Json row = replay_point(
+        spill::parse_trace("the calls of " + program.name, read_file(folder / "calls")),
+        point.settings());
+    row["image_hash"] = run["image_hash"];
+    return row;
 }
 
 } // namespace
@@ -204,6 +213,11 @@ Json measure(const Point& point, const Build& build) {
     } catch (const std::exception& error) {
         return failure(error.what());
     }
+}
+
+double microseconds_of(const Simulation& simulation) {
+    const double hertz = to_json(simulation.program().settings).at("clock.frequency");
+    return 1e6 * static_cast<double>(simulation.processor().cycles()) / hertz;
 }
 
 Json failure(const std::string& error) {

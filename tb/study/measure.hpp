@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/run/simulation.hpp"
 #include "callsim/spill/trace.hpp"
 #include "callsim/study/study.hpp"
 
@@ -23,9 +24,13 @@ std::string build_identity(const Point& point);
 Json measure(const Point& point, const Build& build);
 Json failure(const std::string& error);
 
+/// The time that a run's cycles take at its clock.
+double microseconds_of(const Simulation& simulation);
+
 /// The settings of a trace's replay.
 Settings replay_settings();
 
+/// Whether a study may not give a column of its own this name.
 bool is_result_column(const std::string& name);
 
 /// A message without the "error: " that follows its place.

@@ -1,7 +1,6 @@
 #include "callsim/study/results.hpp"
 
 #include "callsim/report/studies.hpp"
-#include "callsim/study/measure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,17 +16,36 @@ constexpr int results_schema = 1;
 std::vector<std::string> columns_in(const Json& rows) {
     std::vector<std::string> columns;
     std::set<std::string> seen;
+    std::set<std::string> chosen;
     for (const Json& row : rows) {
+        bool is_chosen = true;
         for (const auto& cell : row.items()) {
+            is_chosen = is_chosen && cell.key() != "status";
             if (seen.insert(cell.key()).second) {
                 columns.push_back(cell.key());
+                if (is_chosen) {
+                    chosen.insert(cell.key());
+                }
             }
         }
     }
-    std::stable_partition(columns.begin(), columns.end(), [](const std::string& column) {
-        return column == "program" || column == "machine" || !is_result_column(column);
-    });
+    std::stable_partition(columns.begin(), columns.end(),
+                          [&chosen](const std::string& column) { return chosen.contains(column); });
     return columns;
+}
+
+/// An interval becomes two columns, as "cycles_interval.low" and "cycles_interval.high".
+Json with_plain_cells(Json rows) {
+    for (Json& row : rows) {
+        for (const std::string column : {"cycles_interval", "ratio_interval"}) {
+            if (const Json interval = row.value(column, Json{}); interval.is_array()) {
+                row.erase(column);
+                row[column + ".low"] = interval[0];
+                row[column + ".high"] = interval[1];
+            }
+        }
+    }
+    return rows;
 }
 
 std::string csv_text(std::string text) {
@@ -42,22 +60,6 @@ std::string csv_text(std::string text) {
         quoted.append(letter == '"' ? 2 : 1, letter);
     }
     return quoted + '"';
-}
-
-/// The chosen columns that take more than one value.
-Json axes_of(const Json& rows) {
-    Json axes = Json::array();
-    for (const std::string& column : columns_in(rows)) {
-        if (column == "status") {
-            break;
-        }
-        const Json first = rows.front().value(column, Json{});
-        if (std::any_of(rows.begin(), rows.end(),
-                        [&](const Json& row) { return row.value(column, Json{}) != first; })) {
-            axes.push_back(column);
-        }
-    }
-    return axes;
 }
 
 /// The last axis that is numbers throughout, or else the last of any kind.
@@ -76,6 +78,21 @@ Json default_x(const Json& document) {
 
 } // namespace
 
+Json axes_of(const Json& rows) {
+    Json axes = Json::array();
+    for (const std::string& column : columns_in(rows)) {
+        if (column == "status") {
+            break;
+        }
+        const Json first = rows.front().value(column, Json{});
+        if (std::any_of(rows.begin(), rows.end(),
+                        [&](const Json& row) { return row.value(column, Json{}) != first; })) {
+            axes.push_back(column);
+        }
+    }
+    return axes;
+}
+
 Json row_of(const Point& point, const Json& result) {
     Json row = {{"program", point.subject->name},
                 {"machine", point.subject->program.image.machine}};
@@ -87,7 +104,8 @@ Json row_of(const Point& point, const Json& result) {
 }
 
 std::string csv_of(const Json& rows) {
-    const std::vector<std::string> columns = columns_in(rows);
+    const Json plain = with_plain_cells(rows);
+    const std::vector<std::string> columns = columns_in(plain);
     std::map<std::string, std::size_t> places;
     std::vector<std::string> cells;
     for (const std::string& column : columns) {
@@ -95,7 +113,7 @@ std::string csv_of(const Json& rows) {
         cells.push_back(csv_text(column));
     }
     std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
-    for (const Json& row : rows) {
+    for (const Json& row : plain) {
         cells.assign(columns.size(), "");
         for (const auto& cell : row.items()) {
             const Json& value = cell.value();
@@ -123,6 +141,8 @@ std::string report_of(const Study& study, Json document, const std::string& comm
     if (!chart.contains("pareto")) {
         chart["pareto"] = Json::array({chart["x"], chart["y"]});
     }
+    document["points"] = with_plain_cells(std::move(document["points"]));
+    document.erase("means");
     document.update(chart);
     document["command"] = command;
     return report::sweep_page(document);

@@ -7,6 +7,9 @@ namespace callsim::study {
 /// A point's row: what it ran and chose, and then its result.
 Json row_of(const Point& point, const Json& result);
 
+/// The chosen columns that take more than one value.
+Json axes_of(const Json& rows);
+
 /// One line a row, under the columns of all. Text that a spreadsheet would take for a formula
 /// starts with an apostrophe.
 std::string csv_of(const Json& rows);

@@ -57,16 +57,21 @@ std::optional<Json> Runner::result_of(std::size_t point) {
     return result;
 }
 
-void Runner::forget_mishaps(const StopCheck& should_stop) {
-    for (std::size_t point = 0; point < places_.size() && !should_stop(); ++point) {
-        if (const auto result = store_.find(place_of(point).key);
-            result && result->contains(mishap_mark)) {
-            store_.forget(place_of(point).key);
-        }
+void Runner::forget_mishap(std::size_t point) {
+    if (const auto result = store_.find(place_of(point).key);
+        result && result->contains(mishap_mark)) {
+        store_.forget(place_of(point).key);
     }
 }
 
-std::size_t Runner::run(batch::Slice slice, unsigned at_once, const StopCheck& should_stop) {
+void Runner::forget_mishaps(const StopCheck& should_stop) {
+    for (std::size_t point = 0; point < places_.size() && !should_stop(); ++point) {
+        forget_mishap(point);
+    }
+}
+
+std::size_t Runner::run(batch::Slice slice, unsigned at_once, const StopCheck& should_stop,
+                        bool forgets_mishaps) {
     batch::ProgressBar bar{slice.end - slice.first};
     std::size_t reused = 0;
     std::size_t finished = 0;
@@ -79,6 +84,9 @@ std::size_t Runner::run(batch::Slice slice, unsigned at_once, const StopCheck& s
         if (!place.error.empty() || begun.contains(place.key)) {
             ++finished;
             return std::nullopt;
+        }
+        if (forgets_mishaps) {
+            forget_mishap(index);
         }
         if (is_done(index)) {
             ++reused;

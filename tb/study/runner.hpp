@@ -13,8 +13,10 @@ public:
 
     Runner(const Study& study, const std::filesystem::path& store);
 
-    /// Runs the points of a slice that are not there yet, and returns how many were.
-    std::size_t run(batch::Slice slice, unsigned at_once, const StopCheck& should_stop);
+    /// Runs the points of a slice that are not there yet, and returns how many were. Forgetting
+    /// mishaps on the way saves building each point twice.
+    std::size_t run(batch::Slice slice, unsigned at_once, const StopCheck& should_stop,
+                    bool forgets_mishaps = false);
 
     /// Drops what failed for the host's reasons, such as a timeout, so that it runs again.
     void forget_mishaps(const StopCheck& should_stop);
@@ -30,6 +32,7 @@ private:
     };
 
     const Place& place_of(std::size_t point);
+    void forget_mishap(std::size_t point);
     const Build& build_of(const Point& point);
 
     const Study& study_;

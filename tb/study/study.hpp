@@ -23,6 +23,8 @@ struct Subject {
     Cycles max_cycles = 1'000'000'000;
     std::chrono::seconds timeout{600};
     std::filesystem::path folder{}; ///< the study's, if that is not the current one
+    unsigned layouts = 0;           ///< over which each point is repeated; 0 is one plain run
+    bool has_same_output = true;    ///< as the other points of its program, or else it fails
 };
 
 /// One value of one of a study's columns.
@@ -57,6 +59,9 @@ struct Study {
     Json chart = Json::object(); ///< its `[chart]` table
     std::vector<Point> points{};
     std::vector<std::filesystem::path> inputs{};
+    /// For each point, the one that it is compared with; empty if the study names no baseline.
+    std::vector<std::optional<std::size_t>> baselines{};
+    Json synthesis = Json::object(); ///< the register stack's area and Fmax, by configuration
 };
 
 /// See docs/studies.md. Checks every point's settings, and throws InputError with the line of a

@@ -1,7 +1,11 @@
 #include "callsim/matrix/matrix.hpp"
 #include "callsim/sim/spelling.hpp"
+#include "callsim/study/baseline.hpp"
+#include "callsim/study/layouts.hpp"
 #include "callsim/study/measure.hpp"
+#include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
 
@@ -12,8 +16,24 @@ using matrix::Axis;
 using matrix::Keyed;
 
 const std::vector<std::string> study_keys = {
-    "programs", "traces",   "machines",   "board",  "config", "input", "max_cycles",
-    "timeout",  "settings", "parameters", "labels", "title",  "chart", "case"};
+    "programs",   "traces",  "machines", "board",       "config",   "input",
+    "max_cycles", "timeout", "settings", "parameters",  "labels",   "title",
+    "chart",      "case",    "layouts",  "same_output", "baseline", "synthesis"};
+
+const std::map<std::string, Choice::Kind> choice_kinds = {{"settings", Choice::Kind::setting},
+                                                          {"parameters", Choice::Kind::parameter},
+                                                          {"labels", Choice::Kind::label}};
+
+std::string head_of(const std::string& key) {
+    return key.substr(0, key.find('.'));
+}
+
+bool flag_value(const std::string& key, const toml::node& node) {
+    if (!node.is_boolean()) {
+        fail_at(node.source(), key + " takes true or false");
+    }
+    return node.as_boolean()->get();
+}
 
 Json json_of(const std::string& key, const matrix::Value& value) {
     const toml::node& node = *value.node;
@@ -52,7 +72,7 @@ public:
     void count_into(matrix::Limit& limit) const {
         std::vector<Axis> all = subject_axes();
         all.insert(all.end(), axes_.begin(), axes_.end());
-        limit.add(all, table_);
+        limit.add(all, table_, std::max(common_.layouts, 1U));
     }
 
     void add_points(Study& study) const {
@@ -89,14 +109,10 @@ private:
     }
 
     void take(const std::string& key, const toml::node& node) {
-        static const std::map<std::string, Choice::Kind> kinds = {
-            {"settings", Choice::Kind::setting},
-            {"parameters", Choice::Kind::parameter},
-            {"labels", Choice::Kind::label}};
         constexpr std::int64_t longest_timeout = 1'000'000;
-        const std::string head = key.substr(0, key.find('.'));
-        if (kinds.contains(head) && head != key) {
-            add_axis(kinds.at(head), {key.substr(head.size() + 1), node});
+        const std::string head = head_of(key);
+        if (choice_kinds.contains(head) && head != key) {
+            add_axis(choice_kinds.at(head), {key.substr(head.size() + 1), node});
         } else if (key == "programs" || key == "traces") {
             files_.emplace_back(key, node, Axis::Ranges::kept_as_text);
         } else if (key == "machines") {
@@ -113,11 +129,21 @@ private:
             common_.max_cycles = number_value(key, node);
         } else if (key == "timeout") {
             common_.timeout = std::chrono::seconds{number_value(key, node, longest_timeout)};
-        } else if (kinds.contains(key)) {
+        } else if (key == "layouts") {
+            common_.layouts = static_cast<unsigned>(number_value(key, node, most_points));
+            layouts_ = &node;
+        } else if (key == "same_output") {
+            common_.has_same_output = flag_value(key, node);
+        } else if (choice_kinds.contains(key)) {
             fail_at(node.source(), key + " takes a table");
         } else if (head == "title" || head == "chart" || head == "case") {
             fail_at(node.source(),
                     head + R"( belongs to the whole study, as title = "...", [chart] or [[case]])");
+        } else if (head == "baseline" || head == "synthesis") {
+            fail_at(
+                node.source(),
+                head +
+                    R"( belongs to the whole study, as baseline.KEY = VALUE or synthesis = "FILE")");
         } else {
             refuse_key(head, node, study_keys);
         }
@@ -163,12 +189,31 @@ private:
         } catch (const InputError& error) {
             fail_at(file.source(), without_severity(error.what()));
         }
+        if (subject.layouts != 0) {
+            check_layouts(subject);
+        }
         return subject;
+    }
+
+    void check_layouts(const Subject& subject) const {
+        if (subject.replay) {
+            fail_at(layouts_->source(), "a trace of calls has no layout");
+        }
+        if (const std::string why = why_no_layouts(subject.program, subject.layouts);
+            !why.empty()) {
+            fail_at(layouts_->source(), why + "; a [[case]] may have layouts = 0");
+        }
+        for (const Axis& axis : axes_) {
+            if (upper_case(axis.key()) == upper_case(layout_setting)) {
+                fail_at(axis.node().source(), "the layouts choose this setting");
+            }
+        }
     }
 
     const toml::table& table_;
     std::vector<Axis> files_; ///< the programs or the traces
     std::optional<Axis> machines_;
+    const toml::node* layouts_ = nullptr;
     ProgramRequest request_{};
     Subject common_{};
     std::vector<Axis> axes_;
@@ -187,15 +232,30 @@ void take_chart_key(Json& chart, const std::string& key, const toml::node& node)
             fail_at(node.source(), "pareto takes two columns");
         }
     } else if (key == "log_x") {
-        if (!node.is_boolean()) {
-            fail_at(node.source(), "log_x takes true or false");
-        }
-        chart[key] = node.as_boolean()->get();
+        chart[key] = flag_value(key, node);
     } else if (std::ranges::count(known, key) != 0) {
         chart[key] = text_value(key, node);
     } else {
         refuse_key(key, node, known);
     }
+}
+
+/// The column may be written as the study chooses it, as in "settings.cache.size".
+void take_baseline_key(std::vector<Choice>& baseline, std::string column, const toml::node& node) {
+    if (const std::string head = head_of(column); choice_kinds.contains(head) && head != column) {
+        column.erase(0, head.size() + 1);
+    }
+    const Axis values{column, node, Axis::Ranges::kept_as_text};
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        baseline.push_back(
+            {Choice::Kind::label, column, json_of(column, values[index]), place_of(node.source())});
+    }
+}
+
+void take_synthesis(Study& study, const std::filesystem::path& folder, const toml::node& node) {
+    const std::filesystem::path file = folder / text_value("synthesis", node);
+    study.inputs.push_back(file);
+    study.synthesis = parse_synthesis(file, read_file(file));
 }
 
 } // namespace
@@ -217,16 +277,24 @@ Settings Point::settings() const {
 }
 
 Study read_study(const std::filesystem::path& path) {
-    Study study{.title = path.stem(), .text = read_file(path), .inputs = {path}};
+    Study study{.title = path.stem(),
+                .text = read_file(path),
+                .inputs = {path},
+                .synthesis = own_synthesis()};
     const toml::table file = read_toml(path, [&study](const auto&) { return study.text; });
     std::vector<Keyed> common;
+    std::vector<Choice> baseline;
     const toml::array* tables = nullptr;
     for (const auto& [key, node] : matrix::values_of(file)) {
         if (key == "title") {
             study.title = text_value(key, *node);
         } else if (key.starts_with("chart.")) {
             take_chart_key(study.chart, key.substr(key.find('.') + 1), *node);
-        } else if (key.substr(0, key.find('.')) != "case") {
+        } else if (key.starts_with("baseline.")) {
+            take_baseline_key(baseline, key.substr(key.find('.') + 1), *node);
+        } else if (key == "synthesis") {
+            take_synthesis(study, path.parent_path(), *node);
+        } else if (head_of(key) != "case") {
             common.emplace_back(key, node);
         } else if (node->is_array_of_tables()) {
             tables = node->as_array();
@@ -250,6 +318,9 @@ Study read_study(const std::filesystem::path& path) {
     }
     for (const Point& point : study.points) {
         static_cast<void>(point.settings());
+    }
+    if (!baseline.empty()) {
+        study.baselines = baselines_of(study.points, baseline);
     }
     return study;
 }

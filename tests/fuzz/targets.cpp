@@ -10,7 +10,7 @@
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/spill/trace.hpp"
-#include "callsim/study/study.hpp"
+#include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
@@ -206,6 +206,12 @@ std::map<std::string, Target> all_targets() {
         {"study",
          {[](const std::string& text) { study::read_study(as_file("studies/input.toml", text)); },
           [] { return examples_named("studies/", ".toml"); }}},
+        {"synthesis",
+         {[](const std::string& text) { study::parse_synthesis("input", text); },
+          [] {
+              return Texts{"design,policy,depth,width,luts,flip_flops,ram_blocks,fmax_mhz\n"
+                           "plain,lazy,16,32,2000,600,0,33.5\nplain,lazy,64,32,9000,2000,0,\n"};
+          }}},
         {"manifest",
          {[](const std::string& text) {
               for (const auto& entry : regress::read_manifest(as_file("input.toml", text))) {

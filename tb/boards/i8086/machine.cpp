@@ -63,6 +63,7 @@ Machine machine() {
         .elf_number = 0x8086, // EM_386 would mean 32-bit code
         .read_frames = stack::x86_frames,
         .conform = conform,
+        .refill_causes = {"fetch", "wait_states", "bus_wait"},
     };
 }
 

@@ -61,6 +61,7 @@ Machine machine() {
         .elf_number = EM_S390,
         .read_frames = stack::s360_frames,
         .peer = {"Hercules", hercules_speed, true},
+        .refill_causes = {"refetch", "wait_states", "bus_wait"},
     };
 }
 

@@ -53,6 +53,7 @@ Machine machine() {
         },
         .elf_number = 0x5A53, // no number is assigned to it
         .read_frames = stack::samson_frames,
+        .refill_causes = {"fetch", "wait_states", "bus_wait"},
     };
 }
 

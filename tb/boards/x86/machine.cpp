@@ -104,6 +104,7 @@ Machine machine_of() {
         },
         .elf_number = is_long ? EM_X86_64 : EM_386,
         .read_frames = stack::x86_frames,
+        .refill_causes = {"fetch", "wait_states", "bus_wait"},
     };
 }
 

@@ -1,9 +1,10 @@
 // One program on several machines and conventions.
 /* global data, byId, element, setText, setTitle, formatted, colour, showTable, drawBars,
-   fillPicker, distinct, sum */
+   fillPicker, distinct */
 "use strict";
 
-const ran = data.rows.filter((row) => !row.error);
+const ran = data.rows.filter((row) => !row.error).map((row) => ({...row,
+  parts: {...row.phases, checks: row.checks, body: row.body, library: row.library}}));
 const machines = distinct(ran.map((row) => row.machine));
 const varied = Object.keys(data.rows[0].varied || {});
 /** What tells a row from the others of its machine. */
@@ -39,15 +40,16 @@ function drawMeasures() {
   }
 }
 
+/** Which member of a row to draw, and its scale. */
 const phaseScales = {
-  "cycles": () => 1,
-  "cycles for each call": (row) => 1 / (row.calls || 1),
-  "per cent": (row) => 100 / (sum(Object.values(row.phases || {})) || 1),
+  "cycles": ["parts", () => 1],
+  "per cent": ["parts", (row) => 100 / (row.cycles || 1)],
+  "cycles for each call": ["phases", (row) => 1 / (row.calls || 1)],
 };
 
 function drawPhases() {
   const unit = byId("phases-scale").value;
-  drawBars("phases", ran.map(labelOf), stacks(ran, "phases", phaseScales[unit]),
+  drawBars("phases", ran.map(labelOf), stacks(ran, ...phaseScales[unit]),
     {unit, max: unit === "per cent" ? 100 : undefined});
 }
 
@@ -62,11 +64,19 @@ function drawCauses() {
   });
 }
 
+const doubts = data.layouts ? {
+  "95% interval": (row) => row.cycles_interval.map(formatted).join(" to "),
+  "Against the machine's first": ({difference}) =>
+    difference === "none" ? difference : `${formatted(difference)}%`,
+} : {};
+
 function showTables() {
-  showTable("table", ["Machine", "Convention", ...varied, ...Object.values(measures)], ran.map(
+  showTable("table", ["Machine", "Convention", ...varied, ...Object.values(measures),
+    ...Object.keys(doubts)], ran.map(
     (row) => [row.machine, row.convention,
       ...varied.map((key) => row.varied[key] === null ? "-" : String(row.varied[key])),
-      ...Object.keys(measures).map((name) => row[name])]));
+      ...Object.keys(measures).map((name) => row[name]),
+      ...Object.values(doubts).map((cell) => cell(row))]));
   showTable("accuracy", ["Machine", "Accuracy"], machines.map(
     (machine) => [machine, ran.find((row) => row.machine === machine).accuracy]));
   const failures = data.rows.filter((row) => row.error);
@@ -75,6 +85,8 @@ function showTables() {
 }
 
 setTitle(`${data.program} on ${machines.length} machine${machines.length === 1 ? "" : "s"}`);
+setText("layouts", data.layouts && `Each figure is a mean over ${data.layouts} random layouts. ` +
+  "The table at the end says which differences are larger than the layouts can explain.");
 setText("command", data.command);
 setText("output", data.output);
 byId("output-section").hidden = !data.output;
