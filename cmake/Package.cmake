@@ -11,9 +11,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Programs for the x86 machines are built with these.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, nasm")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, gtkwave")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, g++, make, verilator, gtkwave")
 # find_package(callsim) needs these.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, pkg-config, libsystemc-dev, verilator, libcli11-dev, \
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkg-config, libsystemc-dev, libcli11-dev, \
 libfmt-dev, nlohmann-json3-dev, libtomlplusplus-dev, libelf-dev, libdw-dev, zlib1g-dev, \
 libzydis-dev, libzycore-dev, libxxhash-dev, liblz4-dev")
 include(CPack)

@@ -65,11 +65,15 @@ const ChoiceSetting compare_setting{
     "cycles",
     {"cycles", "data"},
     "What both compares: every output in every cycle, or only the data, for RTL with other timing"};
+const TextSetting rtl_setting{"regstack.rtl", "",
+                              "Your own RTL in place of ours: its files, or their folder"};
+const TextSetting rtl_flags_setting{"regstack.rtl_flags", "",
+                                    "What Verilator is given besides, such as \"+define+FAST\""};
 
 void declare_unit_settings(Settings& settings) {
     for (const Settings::Declaration& declaration : std::initializer_list<Settings::Declaration>{
              impl_setting, compare_setting, policy_setting(), block_setting, low_setting,
-             high_setting, skip_setting, word_cycles_setting}) {
+             high_setting, skip_setting, word_cycles_setting, rtl_setting, rtl_flags_setting}) {
         settings.declare(declaration);
     }
 }

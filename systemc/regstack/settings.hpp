@@ -12,6 +12,8 @@ inline constexpr std::size_t address_stack = 2;
 
 extern const ChoiceSetting impl_setting;
 extern const ChoiceSetting compare_setting;
+extern const TextSetting rtl_setting;
+extern const TextSetting rtl_flags_setting;
 
 /// Declares the `regstack.*` settings that do not belong to one stack.
 void declare_unit_settings(Settings& settings);

@@ -235,6 +235,15 @@ private:
         app.add_option("UNIT")->required()->check(CLI::IsMember({"regstack"}));
         add_number(app, "--seed", options.seed, "By default 1");
         add_number(app, "--cycles", options.cycles, "By default a million");
+        app.add_option("--rtl", options.rtl, "Your own RTL: its files, or their folder")
+            ->type_name("FILE");
+        app.add_option("--rtl-flags", options.rtl_flags, "For Verilator, as --rtl-flags=-DFAST")
+            ->allow_extra_args(false);
+        app.add_option("--depth", options.depths, "Only these depths")
+            ->delimiter(',')
+            ->check(CLI::Range(2, 256));
+        app.add_option("--compare", options.compare, "data, for RTL with a timing of its own")
+            ->check(CLI::IsMember({"cycles", "data"}));
         CLI::Option* wave = add_path(app, "--wave", options.wave, "Write a waveform, .fst or .vcd");
         add_number(app, "--wave-from", options.wave_from, "Its first cycle")->needs(wave);
     }

@@ -90,6 +90,10 @@ struct VerifyOptions {
     Cycles cycles = 1'000'000;
     std::filesystem::path wave;
     Cycles wave_from = 0;
+    std::vector<std::string> rtl{};       ///< files or folders; none for our own
+    std::vector<std::string> rtl_flags{}; ///< each may hold several
+    std::vector<unsigned> depths{};       ///< none for those that are built in
+    std::string compare = "cycles";
 };
 int verify_regstack(const VerifyOptions& options);
 

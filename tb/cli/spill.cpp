@@ -1,6 +1,7 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/cosim/plan.hpp"
+#include "callsim/cosim/rtl_choice.hpp"
 #include "callsim/run/child.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/shell.hpp"
@@ -39,7 +40,7 @@ class SpillStudy {
 public:
     explicit SpillStudy(const SpillOptions& options)
         : options_{options}, prices_{options.word_cost, options.episode_cost},
-          range_{parse_registers(options.registers)}, outputs_{{options.trace}} {
+          range_{parse_registers(options.registers)} {
         if (std::max(prices_.word, prices_.episode) > spill::max_price) {
             throw SettingError{fmt::format("a cost is at most {}", spill::max_price)};
         }
@@ -48,6 +49,9 @@ public:
         }
         regstack::declare_unit_settings(settings_);
         apply_assignments(settings_, options.assignments);
+        std::vector inputs = cosim::rtl_inputs(cosim::rtl_choice_from(settings_));
+        inputs.push_back(options.trace);
+        outputs_ = OutputFiles{inputs};
         trace_ = spill::parse_trace(options.trace.string(), read_file(options.trace));
         spill::check_fit(trace_, range_.most);
     }
@@ -168,7 +172,7 @@ private:
     const SpillOptions& options_;
     spill::Prices prices_;
     RegisterRange range_;
-    OutputFiles outputs_;
+    OutputFiles outputs_{{}};
     Settings settings_;
     spill::Trace trace_;
     Json points_ = Json::array();

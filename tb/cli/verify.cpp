@@ -1,10 +1,14 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/signals.hpp"
-#include "callsim/regstack/errors.hpp"
+#include "callsim/cosim/loaded_model.hpp"
+#include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/verify/regstack_bench.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 namespace callsim::cli {
 namespace {
@@ -20,18 +24,66 @@ void print_coverage(std::string_view kind, const verify::Counts& counts, bool li
     }
 }
 
+cosim::RtlChoice rtl_of(const VerifyOptions& options) {
+    cosim::RtlChoice choice{{options.rtl.begin(), options.rtl.end()}};
+    for (const std::string& flags : options.rtl_flags) {
+        std::ranges::copy(cosim::split_words(flags), std::back_inserter(choice.flags));
+    }
+    return choice;
+}
+
+std::vector<cosim::Variant> variants_of(const VerifyOptions& options) {
+    const cosim::RtlChoice choice = rtl_of(options);
+    std::vector<cosim::Variant> built_in = cosim::variants();
+    if (choice.is_default() && options.depths.empty()) {
+        return built_in;
+    }
+    std::set<unsigned> depths{options.depths.begin(), options.depths.end()};
+    if (depths.empty()) {
+        for (const cosim::Variant& variant : built_in) {
+            depths.insert(variant.depth);
+        }
+    }
+    // Each build takes seconds, so no depth has a second one just to count lines.
+    std::vector<cosim::Variant> variants;
+    variants.reserve(depths.size());
+    for (const unsigned depth : depths) {
+        variants.push_back(cosim::loaded_variant(choice, "regstack", depth, true));
+    }
+    return variants;
+}
+
+std::string replay_of(const VerifyOptions& options, Cycles cycle) {
+    std::vector<std::string> words{"callsim", "verify", "regstack"};
+    for (const std::string& file : options.rtl) {
+        if (&file == &options.rtl.front()) {
+            words.emplace_back("--rtl");
+        }
+        words.push_back(as_argument(file));
+    }
+    for (const std::string& flags : options.rtl_flags) {
+        words.insert(words.end(), {"--rtl-flags", flags});
+    }
+    if (!options.depths.empty()) {
+        words.insert(words.end(), {"--depth", fmt::format("{}", fmt::join(options.depths, ","))});
+    }
+    if (options.compare != VerifyOptions{}.compare) {
+        words.insert(words.end(), {"--compare", options.compare});
+    }
+    return fmt::format("{} --seed {} --cycles {} --wave mismatch.fst --wave-from {}",
+                       shell_command(words), options.seed, cycle + 1,
+                       cycle - std::min(cycle, replayed_cycles));
+}
+
 ExitStatus run_bench(verify::RegstackBench& bench, const VerifyOptions& options) {
     try {
         bench.run(options.cycles, [] { return !was_interrupted(); });
         return was_interrupted() ? interrupted : succeeded;
     } catch (const std::runtime_error& failure) {
-        const Cycles cycle = bench.cycles();
-        fmt::print(stderr,
-                   "{}\nreplay: callsim verify regstack --seed {} --cycles {} --wave mismatch.fst "
-                   "--wave-from {}\n",
-                   failure.what(), options.seed, cycle + 1,
-                   cycle - std::min(cycle, replayed_cycles));
-        return dynamic_cast<const regstack::Mismatch*>(&failure) != nullptr ? disagreement : failed;
+        fmt::print(stderr, "{}\nreplay: {}\n", failure.what(), replay_of(options, bench.cycles()));
+        const bool blames_rtl = options.compare == "data" ||
+                                dynamic_cast<const regstack::Mismatch*>(&failure) != nullptr;
+        return blames_rtl ? disagreement : failed;
     }
 }
 
@@ -41,10 +93,13 @@ int verify_regstack(const VerifyOptions& options) {
     if (options.cycles == 0) {
         throw SettingError{"--cycles must be at least 1"};
     }
+    const bool compares_data = options.compare == "data";
+    OutputFiles outputs{cosim::rtl_inputs(rtl_of(options))};
     const KernelClaim kernel;
-    verify::RegstackBench bench{"verify", options.seed};
+    verify::RegstackBench bench{"verify", options.seed, variants_of(options),
+                                compares_data ? verify::Timing::its_own
+                                              : verify::Timing::of_the_model};
     catch_interrupts();
-    OutputFiles outputs{{}};
     std::optional<WaveRecorder> waves;
     if (!options.wave.empty()) {
         waves.emplace(outputs.open(options.wave), bench, verify::RegstackBench::timebase,
@@ -59,8 +114,8 @@ int verify_regstack(const VerifyOptions& options) {
     if (status == succeeded || status == interrupted) {
         print_coverage("functional", bench.functional_coverage(), true);
         print_coverage("line", cosim::line_coverage(), false);
-        fmt::print("model, RTL and plain stack agree for {} cycles with seed {}\n", bench.cycles(),
-                   options.seed);
+        fmt::print("{}RTL and plain stack agree for {} cycles with seed {}\n",
+                   compares_data ? "" : "model, ", bench.cycles(), options.seed);
     }
     return status;
 }

@@ -1,7 +1,8 @@
 #include "callsim/cosim/inner_signals.hpp"
 
+#include "callsim/cosim/harness/interface.hpp"
+
 #include <fmt/format.h>
-#include <vpi_user.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,17 +11,30 @@
 namespace callsim::cosim {
 namespace {
 
-using Handle = std::shared_ptr<std::remove_pointer_t<vpiHandle>>;
+/// An object of VPI, with the functions that it belongs to.
+struct Handle {
+    const Vpi* vpi;
+    std::shared_ptr<std::remove_pointer_t<vpiHandle>> object;
 
-Handle owned(vpiHandle handle) {
-    return handle != nullptr ? Handle{handle, &vpi_release_handle} : nullptr;
-}
+    Handle(const Vpi* functions, vpiHandle handle) : vpi{functions} {
+        if (handle != nullptr) {
+            object.reset(handle, vpi->release_handle);
+        }
+    }
+
+    explicit operator bool() const { return object != nullptr; }
+    [[nodiscard]] vpiHandle get() const { return object.get(); }
+    [[nodiscard]] int number(PLI_INT32 property) const { return vpi->get(property, get()); }
+    [[nodiscard]] std::string text(PLI_INT32 property) const {
+        return vpi->get_str(property, get());
+    }
+};
 
 std::vector<Handle> children(PLI_INT32 kind, const Handle& scope) {
     std::vector<Handle> found;
-    if (vpiHandle iterator = vpi_iterate(kind, scope.get())) {
-        while (vpiHandle child = vpi_scan(iterator)) {
-            found.push_back(owned(child));
+    if (vpiHandle iterator = scope.vpi->iterate(kind, scope.get())) {
+        while (vpiHandle child = scope.vpi->scan(iterator)) {
+            found.emplace_back(scope.vpi, child);
         }
     }
     return found;
@@ -28,12 +42,12 @@ std::vector<Handle> children(PLI_INT32 kind, const Handle& scope) {
 
 int bound_of(PLI_INT32 side, const Handle& array) {
     s_vpi_value bound{vpiIntVal, {}};
-    vpi_get_value(owned(vpi_handle(side, array.get())).get(), &bound);
+    array.vpi->get_value(Handle{array.vpi, array.vpi->handle(side, array.get())}.get(), &bound);
     return bound.value.integer;
 }
 
 bool is_array(const Handle& variable) {
-    const PLI_INT32 type = vpi_get(vpiType, variable.get());
+    const PLI_INT32 type = variable.number(vpiType);
     return type == vpiMemory || type == vpiRegArray;
 }
 
@@ -45,15 +59,15 @@ void add_words(const Handle& variable, std::vector<Handle>& words) {
     const int left = bound_of(vpiLeftRange, variable);
     const int right = bound_of(vpiRightRange, variable);
     for (int index = std::min(left, right); index <= std::max(left, right); ++index) {
-        if (const Handle part = owned(vpi_handle_by_index(variable.get(), index))) {
+        if (const Handle part{variable.vpi, variable.vpi->handle_by_index(variable.get(), index)}) {
             add_words(part, words);
         }
     }
 }
 
-std::uint64_t value_of(vpiHandle word, unsigned width) {
+std::uint64_t value_of(const Handle& word, unsigned width) {
     s_vpi_value value{vpiVectorVal, {}};
-    vpi_get_value(word, &value);
+    word.vpi->get_value(word.get(), &value);
     if (value.value.vector == nullptr) {
         return 0; // a real or a string
     }
@@ -64,7 +78,7 @@ std::uint64_t value_of(vpiHandle word, unsigned width) {
 }
 
 void add_scopes(const Handle& scope, std::map<std::string, Handle>& scopes) {
-    if (scopes.emplace(vpi_get_str(vpiFullName, scope.get()), scope).second) {
+    if (scopes.emplace(scope.text(vpiFullName), scope).second) {
         // Older Verilators list only modules.
         for (const PLI_INT32 kind : {vpiModule, vpiInternalScope}) {
             for (const Handle& inner : children(kind, scope)) {
@@ -91,7 +105,7 @@ std::function<std::uint64_t()> reader_of(const Handle& word, unsigned width,
     case 8:
         return reader_at<std::uint64_t>(bytes.data());
     default:
-        return [word, width] { return value_of(word.get(), width); };
+        return [word, width] { return value_of(word, width); };
     }
 }
 
@@ -104,7 +118,7 @@ void add_signals(std::string path, const Handle& variable, const Members& member
     std::vector<Handle> words;
     add_words(variable, words);
     for (std::size_t index = 0; index < words.size(); ++index) {
-        const auto width = static_cast<unsigned>(vpi_get(vpiSize, words[index].get()));
+        const auto width = static_cast<unsigned>(words[index].number(vpiSize));
         const std::size_t size = bytes.size() / words.size();
         // Older Verilators describe an array of single bits as one word.
         if (width >= 1 && width <= 64 && (size == 0 || size == std::bit_ceil((width + 7) / 8))) {
@@ -117,10 +131,16 @@ void add_signals(std::string path, const Handle& variable, const Members& member
 } // namespace
 
 std::vector<InnerSignal> inner_signals(const std::string& module, const Members& members) {
+    static constexpr Vpi ours;
+    return inner_signals(module, members, ours);
+}
+
+std::vector<InnerSignal> inner_signals(const std::string& module, const Members& members,
+                                       const Vpi& vpi) {
     std::map<std::string, Handle> scopes;
-    const auto add = [&scopes](std::string path) {
+    const auto add = [&](std::string path) {
         // A scope with no public signal in or below it has no handle.
-        if (const Handle scope = owned(vpi_handle_by_name(path.data(), nullptr))) {
+        if (const Handle scope{&vpi, vpi.handle_by_name(path.data(), nullptr)}) {
             add_scopes(scope, scopes);
         }
     };
@@ -135,7 +155,7 @@ std::vector<InnerSignal> inner_signals(const std::string& module, const Members&
     for (const auto& [path, scope] : scopes) {
         const std::string prefix = (path + ".").substr(module.size() + 1);
         for (const Handle& variable : children(vpiReg, scope)) {
-            add_signals(prefix + vpi_get_str(vpiName, variable.get()), variable, members, signals);
+            add_signals(prefix + variable.text(vpiName), variable, members, signals);
         }
     }
     return signals;

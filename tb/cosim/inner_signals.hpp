@@ -23,4 +23,9 @@ using Members = std::map<std::string, std::span<const std::byte>>;
 /// them. It is slow to read them, so those among `members` are read from there.
 std::vector<InnerSignal> inner_signals(const std::string& module, const Members& members);
 
+/// The same for a model that has a Verilator of its own.
+struct Vpi;
+std::vector<InnerSignal> inner_signals(const std::string& module, const Members& members,
+                                       const Vpi& vpi);
+
 } // namespace callsim::cosim

@@ -5,8 +5,8 @@
 namespace callsim::cosim {
 
 Lockstep::Lockstep(const sc_core::sc_module_name& name, const regstack::Config& for_model,
-                   const regstack::Config& for_rtl)
-    : Unit{name}, model_{"model", for_model}, rtl_{"rtl", for_rtl} {}
+                   const regstack::Config& for_rtl, const RtlChoice& choice)
+    : Unit{name}, model_{"model", for_model}, rtl_{"rtl", for_rtl, choice} {}
 
 regstack::Answer Lockstep::answer(const regstack::Inputs& inputs, Cycles now) {
     const regstack::Answer answer = model_.answer(inputs, now);

@@ -11,7 +11,7 @@ class Lockstep final : public regstack::Unit {
 public:
     /// Tests give the RTL another configuration, to see the difference caught.
     Lockstep(const sc_core::sc_module_name& name, const regstack::Config& for_model,
-             const regstack::Config& for_rtl);
+             const regstack::Config& for_rtl, const RtlChoice& choice = {});
 
     [[nodiscard]] regstack::Status status() const override { return model_.status(); }
     regstack::Answer answer(const regstack::Inputs& inputs, Cycles now) override;

@@ -1,16 +1,16 @@
 #include "callsim/cosim/rtl_module.hpp"
 
-#include "callsim/cosim/inner_signals.hpp"
-#include "callsim/sim/settings.hpp"
+#include "callsim/cosim/harness/rtl_stop.hpp"
+#include "callsim/cosim/loaded_model.hpp"
+#include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <verilated.h>
 #include <verilated_cov.h>
 
 #include <filesystem>
-#include <fstream>
+#include <sstream>
 
 namespace callsim::cosim {
 namespace {
@@ -35,27 +35,20 @@ std::string field_of(const std::string& point, const std::string& key) {
 
 } // namespace
 
-Variant variant_for(unsigned depth) {
-    std::vector<unsigned> built;
+Variant variant_for(unsigned depth, const RtlChoice& choice) {
     for (const Variant& variant : variants()) {
-        if (!variant.counts_lines && variant.depth == depth) {
+        if (choice.is_default() && !variant.counts_lines && variant.depth == depth) {
             return variant;
         }
-        if (!variant.counts_lines) {
-            built.push_back(variant.depth);
-        }
     }
-    throw SettingError{
-        fmt::format("the RTL was built for {} registers, not for {}; to add that depth, run\n"
-                    "  cmake -B build -DCALLSIM_RTL_DEPTHS='{};{}' && ./dev build",
-                    fmt::join(built, ", "), depth, fmt::join(built, ";"), depth)};
+    return loaded_variant(choice, "regstack", depth, false);
 }
 
 std::map<std::string, std::uint64_t> line_coverage() {
     // Verilator gives its counts only as a file.
     const ScratchFolder folder;
     context().coveragep()->write((folder / "coverage.dat").c_str());
-    std::ifstream file{folder / "coverage.dat"};
+    std::istringstream file{read_file(folder / "coverage.dat") + loaded_line_counts()};
 
     std::map<std::string, std::uint64_t> counts;
     for (std::string point; std::getline(file, point);) {
@@ -93,6 +86,29 @@ RtlModule::~RtlModule() {
     }
 }
 
+void RtlModule::evaluate() {
+    try {
+        if (!stop_) {
+            instance_->evaluate();
+        }
+    } catch (const RtlStop& stop) {
+        stop_ = std::make_unique<RtlStop>(stop);
+    }
+}
+
+void RtlModule::fail(Cycles now) const {
+    // An assertion's message starts with its scope, and that with our own modules.
+    std::string_view detail = stop_->detail;
+    if (const std::string ours = fmt::format("{}.verilated.", name()); detail.starts_with(ours)) {
+        detail.remove_prefix(ours.size());
+    }
+    throw AssertionFailure{
+        now,
+        fmt::format("{}{} in cycle {} of {}{}{}",
+                    stop_->file.empty() ? "" : fmt::format("{}:{}: ", stop_->file, stop_->line),
+                    stop_->what, now, name(), detail.empty() ? "" : ": ", detail)};
+}
+
 void RtlModule::show_ports() {
     wires.for_each([this]<typename Value>(Wire<Value>& wire) {
         // A wire has taken the bare name, and the waveform has its own clock.
@@ -105,7 +121,7 @@ void RtlModule::show_ports() {
 }
 
 void RtlModule::show_inner_signals(const std::string& model) {
-    for (InnerSignal& signal : inner_signals(model + ".regstack", instance_->members())) {
+    for (InnerSignal& signal : instance_->signals_in(model + ".regstack")) {
         shown_.emplace_back(signal.name, signal.width, std::move(signal.read));
     }
 }

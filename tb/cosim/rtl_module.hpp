@@ -1,6 +1,8 @@
 #pragma once
 
+#include "callsim/cosim/rtl_choice.hpp"
 #include "callsim/cosim/variant.hpp"
+#include "callsim/regstack/errors.hpp"
 #include "callsim/sim/probe.hpp"
 
 #include <deque>
@@ -9,8 +11,23 @@
 
 namespace callsim::cosim {
 
-/// The build of the RTL that runs a depth. Throws SettingError, with how to add it, if none does.
-Variant variant_for(unsigned depth);
+/// The build of the RTL that runs a depth. One that is not part of the program is Verilated on
+/// demand, which may throw InputError.
+Variant variant_for(unsigned depth, const RtlChoice& choice = {});
+
+/// An assertion in the RTL failed, or the RTL ended its simulation in another way.
+class AssertionFailure : public regstack::Mismatch {
+public:
+    AssertionFailure(Cycles when, const std::string& message)
+        : Mismatch{when, "", 0, 0}, message_{message} {}
+
+    [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+private:
+    std::runtime_error message_;
+};
+
+struct RtlStop;
 
 /// How often each point of Verilator's line coverage has been reached, by "file:line kind". It
 /// counts the instances that exist now.
@@ -24,7 +41,15 @@ public:
 
     Wires wires;
 
-    void evaluate() { instance_->evaluate(); }
+    /// Does nothing once an assertion has failed.
+    void evaluate();
+
+    /// Throws AssertionFailure, for this cycle, if one has.
+    void check_assertions(Cycles now) const {
+        if (stop_) [[unlikely]] {
+            fail(now);
+        }
+    }
 
     /// Call once a cycle, before its edge.
     void show(Cycles now) {
@@ -47,8 +72,10 @@ private:
     void show_ports();
     void show_inner_signals(const std::string& model);
     void set_probes(Cycles now);
+    [[noreturn]] void fail(Cycles now) const;
 
     std::unique_ptr<Instance> instance_;
+    std::unique_ptr<RtlStop> stop_;
     bool counts_lines_;
     std::deque<Shown> shown_;
 };

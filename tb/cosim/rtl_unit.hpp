@@ -9,14 +9,16 @@ namespace callsim::cosim {
 /// kernel sees no event and the processor still runs ahead.
 class RtlUnit final : public regstack::Unit {
 public:
-    /// Throws SettingError for a depth that was not built, or a policy that the RTL lacks.
-    RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& config);
+    /// Throws SettingError for a policy that the RTL lacks, and InputError if it cannot be built.
+    RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& config,
+            const RtlChoice& choice = {});
 
     [[nodiscard]] regstack::Status status() const override { return rtl_.wires.status(); }
 
-    regstack::Answer answer(const regstack::Inputs& inputs, Cycles /*now*/) override {
+    regstack::Answer answer(const regstack::Inputs& inputs, Cycles now) override {
         rtl_.wires.drive(inputs);
         set_clock(false);
+        rtl_.check_assertions(now);
         return rtl_.wires.answer();
     }
 
@@ -31,6 +33,7 @@ public:
     void edge(Cycles now) {
         rtl_.show(now);
         set_clock(true);
+        rtl_.check_assertions(now);
     }
 
 private:

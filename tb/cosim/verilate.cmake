@@ -21,7 +21,7 @@ endfunction()
 
 macro(add_variant prefix depth covered)
   execute_process(
-    COMMAND ${VERILATOR} --cc --vpi -O3 -Wno-fatal --x-assign fast --top-module regstack
+    COMMAND ${VERILATOR} --cc --vpi --assert -O3 -Wno-fatal --x-assign fast --top-module regstack
             --prefix ${prefix} --Mdir verilated/${prefix} -GDepth=${depth} -GWidth=64
             -GIndexBits=32 ${ARGN} ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${SOURCES}
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)

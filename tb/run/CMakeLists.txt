@@ -7,5 +7,5 @@ callsim_library(run
           recordings.cpp run_report.cpp shell.cpp simulation.cpp stack_watch.cpp statistics.cpp
           toml_file.cpp
   USES callsim::observe_stack nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
-  PRIVATE_USES callsim::lines callsim::loaders callsim::report callsim_embedded_firmware
-               PkgConfig::XXHASH)
+  PRIVATE_USES callsim::cosim callsim::lines callsim::loaders callsim::report
+               callsim_embedded_firmware PkgConfig::XXHASH)

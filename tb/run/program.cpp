@@ -1,5 +1,6 @@
 #include "callsim/run/program.hpp"
 
+#include "callsim/cosim/rtl_choice.hpp"
 #include "callsim/loaders/loaders.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -40,6 +41,8 @@ void configure(Program& program, const ProgramRequest& request,
     program.settings = configuration.settings_for(*program.machine);
     program.inputs.insert(program.inputs.end(), configuration.inputs().begin(),
                           configuration.inputs().end());
+    std::ranges::copy(cosim::rtl_inputs(cosim::rtl_choice_from(program.settings)),
+                      std::back_inserter(program.inputs));
 }
 
 Image image_for(const ProgramRequest& request) {

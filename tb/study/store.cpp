@@ -1,5 +1,6 @@
 #include "callsim/study/store.hpp"
 
+#include "callsim/cosim/rtl_choice.hpp"
 #include "callsim/observe/output_file.hpp"
 #include "callsim/run/statistics.hpp"
 
@@ -42,6 +43,10 @@ std::string Store::key_of(const Point& point, const std::string& build_digest) c
          {point.settings(), subject.replay ? subject.program.settings : Settings{}}) {
         for (const Settings::Entry& entry : settings.entries()) {
             digest.add(entry.name).add(to_text(entry.value));
+        }
+        for (const std::filesystem::path& file :
+             cosim::rtl_inputs(cosim::rtl_choice_from(settings))) {
+            digest.add(read_file(file));
         }
     }
     return digest.text();

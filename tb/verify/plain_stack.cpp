@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace callsim::verify {
 
@@ -75,19 +76,33 @@ Refusal PlainStack::judge_window(const Inputs& inputs) const {
 
 void PlainStack::follow(const Inputs& inputs, const cosim::Outputs& outputs) {
     const Status& status = outputs.status;
-    expect("live_o", window_.live, status.live);
-    expect("resident_o + stored_o", size(), std::uint64_t{status.resident} + status.stored);
+    if (status.ready || timing_ == Timing::of_the_model) {
+        expect("live_o", window_.live, status.live);
+        expect("resident_o + stored_o", size(), std::uint64_t{status.resident} + status.stored);
+    }
     check_transfer(inputs, status);
     if (!status.ready) {
-        moves_in_stall_ += !status.mem_valid || inputs.mem_ready ? 1 : 0;
-        require(moves_in_stall_ <= registers_ + 1, "a stall outlasts the moves of a whole file");
-        return;
+        return check_stall(inputs, status);
     }
-    moves_in_stall_ = 0;
+    moves_in_stall_ = pause_ = 0;
+    stored_ = status.stored;
     check_answer(inputs, outputs);
     if (outputs.answer.refusal == Refusal::none) {
         carry_out(inputs.command);
     }
+}
+
+void PlainStack::check_stall(const Inputs& inputs, const Status& status) {
+    if (timing_ == Timing::of_the_model) {
+        moves_in_stall_ += !status.mem_valid || inputs.mem_ready ? 1 : 0;
+        require(moves_in_stall_ <= registers_ + 1, "a stall outlasts the moves of a whole file");
+        return;
+    }
+    const bool has_moved = std::exchange(stored_, status.stored) != status.stored;
+    moves_in_stall_ += has_moved ? 1 : 0;
+    pause_ = has_moved ? 0 : pause_ + (!status.mem_valid || inputs.mem_ready ? 1 : 0);
+    require(moves_in_stall_ <= 2 * registers_ + 2, "a stall outlasts the moves of two whole files");
+    require(pause_ <= 100, "a stall has moved no word for 100 cycles");
 }
 
 void PlainStack::check_transfer(const Inputs& inputs, const Status& status) {

@@ -13,11 +13,15 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Whether a unit must take the model's cycles.
+enum class Timing { of_the_model, its_own };
+
 /// The reference: a vector without registers, pointers or a policy, and the spill area's memory. It
 /// shares no code with the model.
 class PlainStack {
 public:
-    explicit PlainStack(unsigned registers) : registers_{registers} {}
+    explicit PlainStack(unsigned registers, Timing timing = Timing::of_the_model)
+        : registers_{registers}, timing_{timing} {}
 
     [[nodiscard]] unsigned registers() const { return registers_; }
     [[nodiscard]] regstack::WordCount size() const {
@@ -35,15 +39,19 @@ public:
 
 private:
     [[nodiscard]] regstack::Refusal judge_window(const regstack::Inputs& inputs) const;
+    void check_stall(const regstack::Inputs& inputs, const regstack::Status& status);
     void check_transfer(const regstack::Inputs& inputs, const regstack::Status& status);
     void check_answer(const regstack::Inputs& inputs, const cosim::Outputs& outputs) const;
     void carry_out(const regstack::Command& command);
 
     unsigned registers_;
+    Timing timing_;
     std::vector<regstack::Word> words_;
     std::vector<regstack::Word> memory_;
     regstack::Window window_;
     unsigned moves_in_stall_ = 0;
+    unsigned pause_ = 0; ///< cycles of a stall since a word last moved
+    regstack::WordCount stored_ = 0;
 };
 
 } // namespace callsim::verify

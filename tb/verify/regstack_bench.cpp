@@ -18,9 +18,10 @@ RegstackBench::Lane::Lane(const sc_core::sc_module_name& name, const cosim::Vari
     regstack::bind_pins(shell, wires);
 }
 
-RegstackBench::RegstackBench(const sc_core::sc_module_name& name, std::uint64_t seed)
-    : sc_module{name}, stimulus_{seed} {
-    for (const cosim::Variant& variant : cosim::variants()) {
+RegstackBench::RegstackBench(const sc_core::sc_module_name& name, std::uint64_t seed,
+                             const std::vector<cosim::Variant>& variants, Timing timing)
+    : sc_module{name}, timing_{timing}, stimulus_{seed} {
+    for (const cosim::Variant& variant : variants) {
         lanes_.emplace_back(
             fmt::format("depth{}{}", variant.depth, variant.counts_lines ? "_covered" : "").c_str(),
             variant);
@@ -43,8 +44,9 @@ void RegstackBench::drive() {
             run_session(lanes_[session % lanes_.size()]);
         }
     } catch (const CheckFailure& failure) {
-        failure_ = std::make_exception_ptr(CheckFailure{fmt::format(
-            "the model and the plain stack differ in cycle {}: {}", now_, failure.what())});
+        failure_ = std::make_exception_ptr(CheckFailure{
+            fmt::format("the {} and the plain stack differ in cycle {}: {}",
+                        timing_ == Timing::its_own ? "RTL" : "model", now_, failure.what())});
     } catch (const std::runtime_error&) {
         failure_ = std::current_exception();
     }
@@ -56,20 +58,31 @@ void RegstackBench::run_session(Lane& lane) {
     lane.on_both([&](cosim::Wires& wires) { wires.configure(config); });
     cycle(lane, {.capacity = stimulus_.capacity()}, true);
 
-    PlainStack plain{lane.registers};
+    PlainStack plain{lane.registers, timing_};
     for (Cycles left = session_cycles; left != 0; --left) {
-        next_cycle();
-        const regstack::Inputs inputs = stimulus_.next(plain, lane.wires.status());
-        const auto [model, rtl] = cycle(lane, inputs, false);
-        plain.follow(inputs, model);
-        cosim::Comparison{lane, now_}.check(inputs, model, rtl);
-        coverage_.sample(inputs, model);
+        next_cycle(lane);
+        check_cycle(lane, plain);
     }
-    next_cycle();
+    next_cycle(lane);
 }
 
-void RegstackBench::next_cycle() {
-    wait(timebase.at(++now_) - sc_core::sc_time_stamp());
+void RegstackBench::check_cycle(Lane& lane, PlainStack& plain) {
+    const bool follows_rtl = timing_ == Timing::its_own;
+    const regstack::Inputs inputs =
+        stimulus_.next(plain, (follows_rtl ? lane.rtl.wires : lane.wires).status());
+    const auto [model, rtl] = cycle(lane, inputs, false);
+    lane.rtl.check_assertions(now_);
+    plain.follow(inputs, follows_rtl ? rtl : model);
+    if (!follows_rtl) {
+        cosim::Comparison{lane, now_}.check(inputs, model, rtl);
+    }
+    coverage_.sample(inputs, follows_rtl ? rtl : model);
+}
+
+void RegstackBench::next_cycle(const Lane& lane) {
+    wait(timebase.at(now_ + 1) - sc_core::sc_time_stamp());
+    lane.rtl.check_assertions(now_);
+    ++now_;
 }
 
 std::pair<cosim::Outputs, cosim::Outputs>

@@ -16,10 +16,13 @@ class RegstackBench : public sc_core::sc_module {
 public:
     static constexpr Timebase timebase{10'000'000};
 
-    RegstackBench(const sc_core::sc_module_name& name, std::uint64_t seed);
+    /// RTL with a timing of its own is checked against the plain stack alone.
+    RegstackBench(const sc_core::sc_module_name& name, std::uint64_t seed,
+                  const std::vector<cosim::Variant>& variants = cosim::variants(),
+                  Timing timing = Timing::of_the_model);
 
     /// Runs up to a cycle, or until `goes_on`, which is asked now and then, says no. Throws
-    /// CheckFailure for the model, and Mismatch for the RTL.
+    /// CheckFailure for the unit that the plain stack checks, and otherwise Mismatch for the RTL.
     void run(
         Cycles cycles, const std::function<bool()>& goes_on = [] { return true; });
 
@@ -47,8 +50,10 @@ private:
 
     void drive();
     void run_session(Lane& lane);
+    void check_cycle(Lane& lane, PlainStack& plain);
 
-    void next_cycle();
+    /// Lets the edge pass, at which an assertion may fail.
+    void next_cycle(const Lane& lane);
 
     /// Drives a cycle up to its edge, which is in its middle. Returns the model's outputs and the
     /// RTL's before that edge.
@@ -56,6 +61,7 @@ private:
                                                     bool resets);
 
     std::deque<Lane> lanes_;
+    Timing timing_;
     Stimulus stimulus_;
     FunctionalCoverage coverage_;
     Cycles now_ = 0;

@@ -131,9 +131,7 @@ TEST_CASE("the RTL refuses what the model refuses, however large the number", "[
     });
 }
 
-TEST_CASE("a depth that was not built, and a policy that the RTL lacks, are errors") {
-    CHECK_THROWS_WITH(StackBench{plan_with({{"impl", "rtl"}, {"int.registers", "255"}})},
-                      Catch::Contains("-DCALLSIM_RTL_DEPTHS=") && Catch::Contains(";255'"));
+TEST_CASE("a policy that the RTL lacks is an error") {
     CHECK_THROWS_WITH(StackBench{plan_with({{"impl", "both"}, {"policy", "restore"}})},
                       Catch::Contains("only the model has the policy \"restore\""));
 }

@@ -70,7 +70,8 @@ TEST_CASE_METHOD(SpillCommand, "bad options end with status 2 and say what to me
         {Words{"--policy", "eager"}, "flush or restore or lazy"},
         {Words{"--block", "0"}, "1 to 256"},
         {Words{"--impl", "rtl", "--policy", "flush"}, "only the model"},
-        {Words{"--impl", "rtl", "--registers", "255"}, "CALLSIM_RTL_DEPTHS"},
+        {Words{"--impl", "rtl", "--set", "regstack.rtl=absent.sv"}, "absent.sv: error"},
+        {Words{"--set", "regstack.rtl_flags=-DFAST"}, "needs regstack.impl to be rtl or both"},
         {Words{"--word-cost", "99999999999"}, "a cost is at most"},
         {Words{"--set", "regstack.low_watermark=90"}, "must not be above"},
     }));

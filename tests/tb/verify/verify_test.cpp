@@ -47,3 +47,12 @@ TEST_CASE("the plain stack objects to a wrong word, a lost word and a missing re
     CHECK_THROWS_WITH(plain.follow({.command = {.op = Op::push}}, {one_word, {}}),
                       Contains("refusal_o"));
 }
+
+TEST_CASE("a unit with its own timing may pause in a stall, but not for ever") {
+    verify::PlainStack plain{4, verify::Timing::its_own};
+    const cosim::Outputs stalled{{.ready = false}, {}};
+    for (int cycle = 0; cycle < 100; ++cycle) {
+        plain.follow({}, stalled);
+    }
+    CHECK_THROWS_WITH(plain.follow({}, stalled), Contains("no word for 100 cycles"));
+}
