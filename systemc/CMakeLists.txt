@@ -1,6 +1,7 @@
 add_subdirectory(sim)
 add_subdirectory(bus)
 add_subdirectory(core)
+add_subdirectory(microcode)
 add_subdirectory(memory)
 add_subdirectory(devices)
 add_subdirectory(regstack)

@@ -4,7 +4,7 @@
 
 namespace callsim::samson {
 
-/// The micro-steps of one instruction. It takes a cycle at least.
+/// The micro-steps of one instruction, compiled from their table. It takes a cycle at least.
 using Routine = void (*)(Datapath&);
 
 /// A routine for each opcode.

@@ -1,7 +1,5 @@
 #include "callsim/cpu/samson/cpu.hpp"
 
-#include "callsim/cpu/samson/isa/disassembler.hpp"
-
 namespace callsim::samson {
 namespace {
 
@@ -73,7 +71,7 @@ std::string Cpu::disassemble(Address address) {
     for (unsigned offset = longest_instruction - 1; offset != 0; --offset) {
         rest = rest << 8 | bus().port.peek(address + offset, 1).value_or(0);
     }
-    return samson::disassemble(static_cast<std::uint8_t>(*first), rest);
+    return sequencer_.disassemble(static_cast<std::uint8_t>(*first), rest);
 }
 
 } // namespace callsim::samson

@@ -13,6 +13,9 @@ public:
     [[nodiscard]] BusInterface& bus() { return datapath_.bus; }
     [[nodiscard]] regstack::StackSet& stacks() { return datapath_.stacks; }
 
+    /// Call before the run. Throws microcode::Error.
+    void load_microcode(const microcode::Source& source) { sequencer_.load_microcode(source); }
+
     [[nodiscard]] std::span<const std::string_view> register_names() const override;
     [[nodiscard]] std::uint64_t read_register(std::size_t index) const override;
     /// Throws std::invalid_argument for all but pc, fp and sp: a stack changes only in a cycle.

@@ -31,10 +31,10 @@ struct Pair {
     [[nodiscard]] std::uint64_t line() const { return low | std::uint64_t{high} << 32; }
 };
 
-/// The units, which are children of the processor, and the micro-steps that routines are made of.
+/// The units, which are children of the processor, and the latches between them.
 ///
-/// A routine works the units and then ends the cycle with a step. In one cycle each stack gives
-/// two registers and takes one command, the ALU operates once, and one transfer may start.
+/// A step's orders work the units, and then its cycle ends. In one cycle each stack gives two
+/// registers and takes one command, the ALU operates once, and one transfer may start.
 class Datapath {
 public:
     /// A place in memory, and what the cycles of reaching it are charged to.
@@ -58,7 +58,11 @@ public:
 
     Instruction instruction;
     Word instruction_address = 0;
-    std::optional<Stop> stop; ///< set by an instruction that ends the run
+    std::optional<Stop> stop;                ///< set by an instruction that ends the run
+    std::array<std::uint64_t, 22> latches{}; ///< the micro-program's own; places.hpp names them
+
+    /// As a cycle's text: that of the step which is under way.
+    static constexpr const char* this_step = "";
 
     Datapath(Processor& cpu, Timeline& timeline, const Config& config);
 
@@ -82,9 +86,10 @@ public:
     }
 
     /// Spends all but the last cycle of an operation that takes several.
-    void iterate(Cycles cycles) {
+    void iterate(Cycles cycles, Cause cause = Cause::execute) {
         for (; cycles > 1; --cycles) {
-            execute("iterate");
+            fetch.prefetch();
+            step(cause, "iterate");
         }
     }
 
@@ -131,7 +136,7 @@ private:
 
     Processor& cpu_;
     Timeline& timeline_;
-    ResetState state_{instruction_address, stop};
+    ResetState state_{instruction_address, stop, latches};
     std::function<void(const char*)> observer_;
 };
 

@@ -20,10 +20,15 @@ public:
         arrived_ = requested_ = 0;
     }
 
-    /// Stalls until the next instruction is in the queue, and takes it.
-    Instruction take_instruction() {
+    /// Stalls until the next instruction's first byte is in the queue.
+    std::uint8_t next_opcode() {
         await(1);
-        const Encoding& encoding = encoding_of(queue_[position_]);
+        return queue_[position_];
+    }
+
+    /// Stalls until all of it is, and takes it.
+    Instruction take_instruction() { return take_instruction(encoding_of(next_opcode())); }
+    [[gnu::always_inline]] Instruction take_instruction(const Encoding& encoding) {
         await(encoding.length);
         const Instruction instruction = decode(encoding, eight_bytes_at(position_ + 1));
         consume(encoding.length);

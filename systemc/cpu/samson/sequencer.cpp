@@ -1,28 +1,42 @@
 #include "callsim/cpu/samson/sequencer.hpp"
 
 #include "callsim/cpu/samson/fault.hpp"
+#include "callsim/cpu/samson/interpreter.hpp"
 #include "callsim/cpu/samson/isa/disassembler.hpp"
+#include "callsim/cpu/samson/user_microcode.hpp"
 
 #include <fmt/format.h>
 
 namespace callsim::samson {
 
 Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath)
-    : sc_module{name}, cpu_{cpu}, d_{datapath} {
-    add_arithmetic_routines(store_);
-    add_memory_routines(store_);
-    add_jump_routines(store_);
-    add_call_routines(store_);
-    add_process_routines(store_);
+    : sc_module{name}, cpu_{cpu}, d_{datapath}, program_{micro::built_in_program()} {}
+
+void Sequencer::load_microcode(const microcode::Source& source) {
+    program_ = micro::assemble(source);
+}
+
+std::string Sequencer::disassemble(std::uint8_t first, std::uint64_t rest) const {
+    const Encoding& encoding = *program_->decodings[first].encoding;
+    return encoding.opcode == Opcode::illegal
+               ? samson::disassemble(first, rest)
+               : samson::disassemble(encoding, decode(encoding, rest));
 }
 
 Stop Sequencer::run() {
     is_observed_ = log_.is_wanted();
+    micro::Interpreter::Observer observer;
     if (log_.wants_steps()) {
         d_.observe([this](const char* what) { show_step(what); });
+        observer = [this](const micro::Interpreter::Shown& step) {
+            step_label_ = step.label;
+            step_text_ = step.text;
+            micro_step_probe_.set(d_.now(), step_text_);
+        };
     }
+    micro::Interpreter interpreter{*program_, d_, observer};
     try {
-        run_until_stop();
+        run_until_stop(interpreter);
         return *d_.stop;
     } catch (const Fault& fault) {
         return {Stop::Reason::fault, d_.instruction_address, fault.what()};
@@ -35,73 +49,70 @@ Stop Sequencer::run() {
     }
 }
 
-void Sequencer::run_until_stop() {
-    const Cycles first = d_.now();
-    begin("(start)", "start");
-    boot(d_);
-    retire(first);
+void Sequencer::run_until_stop(micro::Interpreter& interpreter) {
+    const micro::Program& program = *program_;
+    std::array<Routine, 256> code{};
+    for (std::size_t byte = 0; byte < code.size(); ++byte) {
+        code[byte] = interpreter.code_of(program.decodings[byte].routine);
+    }
+    run_event(interpreter, "(start)", program.entries.start);
     while (true) {
         const Cycles start = d_.now();
         d_.instruction_address = d_.fetch.pc();
-        d_.instruction = d_.fetch.take_instruction();
+        const std::uint8_t opcode = d_.fetch.next_opcode();
+        const auto [encoding, routine] = program.decodings[opcode];
+        d_.instruction = d_.fetch.take_instruction(*encoding);
         if (is_observed_) [[unlikely]] {
-            begin(disassemble(d_.instruction), encoding_of(d_.instruction.opcode).mnemonic);
+            log_.begin(d_.now(), samson::disassemble(*encoding, d_.instruction));
         }
-        store_[d_.instruction.opcode](d_);
+        if (code[opcode] != nullptr) [[likely]] {
+            code[opcode](d_);
+        } else {
+            interpreter.enter(routine);
+        }
         log_.count_one();
         retire(start);
         if (d_.stop) [[unlikely]] {
             return;
         }
         if (d_.interrupts.any_raised()) [[unlikely]] {
-            take_interrupt();
+            run_event(interpreter, "(interrupt)", program.entries.interrupt);
         }
         if (d_.scheduler.is_slice_over(d_.now())) [[unlikely]] {
-            end_slice();
+            end_slice(interpreter);
         }
     }
 }
 
-void Sequencer::end_slice() {
-    const Cycles start = d_.now();
+void Sequencer::end_slice(micro::Interpreter& interpreter) {
     d_.scheduler.check_progress(instructions());
-    d_.scheduler.start_slice(start);
+    d_.scheduler.start_slice(d_.now());
     if (d_.scheduler.ready != 0) {
         ++d_.scheduler.preemptions;
-        begin("(timer)", "timer");
-        yield(d_);
-        retire(start);
+        run_event(interpreter, "(timer)", program_->entries.take_turns);
     }
 }
 
-void Sequencer::take_interrupt() {
+void Sequencer::run_event(micro::Interpreter& interpreter, std::string_view text,
+                          std::size_t routine) {
     const Cycles start = d_.now();
-    begin("(interrupt)", "signal");
-    if (signal_interrupt(d_)) {
-        yield(d_);
-    }
+    log_.begin(start, text);
+    interpreter.enter(routine);
     retire(start);
-}
-
-void Sequencer::begin(std::string_view text, std::string_view routine) {
-    routine_ = routine;
-    log_.begin(d_.now(), text);
 }
 
 void Sequencer::show_step(const char* what) {
     const Cycles now = d_.now();
-    micro_step_probe_.set(now, std::string_view{what});
     d_.fetch.show(now);
     d_.frames.show(now);
     d_.scheduler.show(now);
     const std::string values = d_.alu.show(now) + d_.reals.show(now);
     if (cpu_.micro_steps.is_on()) {
-        cpu_.micro_steps.emit(
-            {now, fmt::format("{:<8} {:>2}", routine_, log_.next_step()), what, values});
+        cpu_.micro_steps.emit({now, step_label_, *what == '\0' ? step_text_ : what, values});
     }
 }
 
-void Sequencer::retire(Cycles start) {
+[[gnu::always_inline]] inline void Sequencer::retire(Cycles start) {
     log_.end({start, d_.now(), d_.instruction_address, d_.fetch.pc(), d_.stop.has_value()});
 }
 

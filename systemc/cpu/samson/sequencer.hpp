@@ -3,7 +3,16 @@
 #include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/samson/control_store.hpp"
 
+namespace callsim::microcode {
+struct Source;
+} // namespace callsim::microcode
+
 namespace callsim::samson {
+
+namespace micro {
+class Interpreter;
+struct Program;
+} // namespace micro
 
 /// Takes instructions from the fetch unit, runs their routines, and heeds the timer and the
 /// interrupt lines between them.
@@ -11,27 +20,34 @@ class Sequencer : public sc_core::sc_module {
 public:
     Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath);
 
+    /// Call before the run to have a user's routines in the control store. Throws
+    /// microcode::Error.
+    void load_microcode(const microcode::Source& source);
+
+    /// The instruction that has this first byte and these eight after it, a user's too.
+    [[nodiscard]] std::string disassemble(std::uint8_t first, std::uint64_t rest) const;
+
     /// Runs in the processor's thread until the guest stops or faults.
     Stop run();
 
     [[nodiscard]] std::uint64_t instructions() const { return log_.count(); }
 
 private:
-    void run_until_stop();
-    void end_slice();
-    void take_interrupt();
+    void run_until_stop(micro::Interpreter& interpreter);
+    void end_slice(micro::Interpreter& interpreter);
+    void run_event(micro::Interpreter& interpreter, std::string_view text, std::size_t routine);
 
-    void begin(std::string_view text, std::string_view routine);
     void show_step(const char* what);
     void retire(Cycles start);
 
     Processor& cpu_;
     Datapath& d_;
-    ControlStore store_;
+    std::shared_ptr<const micro::Program> program_;
     InstructionLog log_{cpu_};
 
     bool is_observed_ = false;
-    std::string_view routine_;
+    std::string_view step_label_;
+    std::string_view step_text_;
     Probe micro_step_probe_{"micro_step", Probe::text};
 };
 

@@ -3,6 +3,7 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/samson/board.hpp"
 #include "callsim/cosim/plan.hpp"
+#include "callsim/cpu/samson/microcode_text.hpp"
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/pascal/samson/back_end.hpp"
 
@@ -51,6 +52,8 @@ Machine machine() {
             return std::make_unique<SamsonBoard>("samson", settings, terminal,
                                                  cosim::plan_from(settings));
         },
+        .list_microcode = list_microcode,
+        .microcode_names = microcode_names,
         .elf_number = 0x5A53, // no number is assigned to it
         .read_frames = stack::samson_frames,
         .refill_causes = {"fetch", "wait_states", "bus_wait"},

@@ -39,7 +39,10 @@ std::string disassemble(std::uint8_t first, std::uint64_t rest) {
 }
 
 std::string disassemble(const Instruction& instruction) {
-    const Encoding& encoding = encoding_of(instruction.opcode);
+    return disassemble(encoding_of(instruction.opcode), instruction);
+}
+
+std::string disassemble(const Encoding& encoding, const Instruction& instruction) {
     std::string text{encoding.mnemonic};
     if (encoding.opcode == Opcode::zero || encoding.opcode == Opcode::nil) {
         return text + " 0";
