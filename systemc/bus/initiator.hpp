@@ -21,7 +21,8 @@ static_assert(std::endian::native == std::endian::little, "values are copied as 
 /// big-endian processor swaps them itself.
 ///
 /// A transfer ends at its start plus the shortest transfer plus the reply's waits. Where it had to
-/// win the bus, local time has meanwhile moved on to its grant; Timeline::spend_on charges that.
+/// win the bus, or a target blocked, local time has moved on inside the call, and the caller must
+/// charge those cycles, as BusMaster::carry_out does.
 class Initiator : private tlm::tlm_bw_transport_if<> {
 public:
     struct Reply {

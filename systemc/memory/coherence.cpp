@@ -63,12 +63,19 @@ bool Coherence::Agent::invalidate(Range blocks, Cycles now) {
 }
 
 Coherence::Agent& Coherence::join(Copies copies, tlm::tlm_initiator_socket<>& bus) {
+    Agent& agent = agents_.emplace_back(static_cast<unsigned>(agents_.size()), Copies{}, bus);
+    set_copies(agent, std::move(copies));
+    return agent;
+}
+
+void Coherence::set_copies(Agent& agent, Copies copies) {
+    cached_agents_ -= agent.copies_.data_caches.empty() ? 0 : 1;
     cached_agents_ += copies.data_caches.empty() ? 0 : 1;
-    is_needed_ = cached_agents_ != 0 && !agents_.empty();
+    is_needed_ = cached_agents_ != 0 && agents_.size() > 1;
     for (const Cache* cache : copies.data_caches) {
         block_size_ = std::max<Address>(block_size_, cache->line_size());
     }
-    return agents_.emplace_back(static_cast<unsigned>(agents_.size()), std::move(copies), bus);
+    agent.copies_ = std::move(copies);
 }
 
 template <typename Condition>

@@ -73,6 +73,8 @@ public:
     explicit Coherence(const Timebase& timebase) : timebase_{timebase} {}
 
     Agent& join(Copies copies, tlm::tlm_initiator_socket<>& bus);
+    /// Before the simulation starts, says anew where an agent keeps copies.
+    void set_copies(Agent& agent, Copies copies);
 
     /// Without a cache, the bus alone keeps order.
     [[nodiscard]] bool is_needed() const { return is_needed_; }

@@ -1,34 +1,26 @@
 #include "callsim/memory/local_port.hpp"
 
+#include "callsim/memory/private_copies.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
 #include <utility>
 
 namespace callsim {
-namespace {
-
-Cache* cache_behind(const tlm::tlm_target_socket<>* socket) {
-    return socket != nullptr ? dynamic_cast<Cache*>(socket->get_parent_object()) : nullptr;
-}
-
-Coherence::Copies copies_along(const LocalPort::Paths& paths) {
-    Coherence::Copies copies{paths.buffer, paths.data_caches, paths.code_cache};
-    if (Cache* only = cache_behind(paths.data); only != nullptr && copies.data_caches.empty()) {
-        copies.data_caches = {only};
-    }
-    return copies;
-}
-
-} // namespace
 
 LocalPort::LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase,
                      const Paths& paths)
-    : sc_module{name}, timebase_{timebase}, bus_{connect(paths.bus)}, data_{connect(paths.data)},
-      code_{connect(paths.code_cache != nullptr ? &paths.code_cache->up : nullptr)},
+    : sc_module{name}, timebase_{timebase}, paths_{paths}, bus_{connect(paths.bus)},
+      data_{connect(paths.data)}, code_{connect(paths.code_cache != nullptr ? &paths.code_cache->up
+                                                                            : nullptr)},
       scratchpad_{connect(paths.scratchpad)}, code_cache_{paths.code_cache},
-      data_cache_{cache_behind(paths.data)},
       coherence_{paths.coherence ? paths.coherence : std::make_shared<Coherence>(timebase)},
-      agent_{coherence_->join(copies_along(paths), *bus_)} {}
+      agent_{coherence_->join({paths.buffer, paths.data_caches, paths.code_cache}, *bus_)} {}
+
+void LocalPort::end_of_elaboration() {
+    const Coherence::Copies copies = private_copies(paths_);
+    data_cache_ = copies.data_caches.empty() ? nullptr : copies.data_caches.back();
+    coherence_->set_copies(agent_, copies);
+}
 
 LocalPort::Port* LocalPort::connect(tlm::tlm_target_socket<>* target) {
     if (target == nullptr) {

@@ -20,8 +20,8 @@ public:
         tlm::tlm_target_socket<>* data = nullptr;
         Cache* code_cache = nullptr; ///< only if code has a cache of its own
         tlm::tlm_target_socket<>* scratchpad = nullptr;
-        /// What `data` leads through, from the bus upwards. If none is given, the cache that it
-        /// belongs to is taken as the only one.
+        /// What `data` leads through, from the bus upwards. The port finds these for itself,
+        /// unless a module on the way has sockets of another type, such as multi-sockets.
         WriteBuffer* buffer = nullptr;
         std::vector<Cache*> data_caches{};
         std::shared_ptr<Coherence> coherence{}; ///< if it is shared with other ports
@@ -50,6 +50,7 @@ private:
         bool is_writable;
     };
 
+    void end_of_elaboration() override;
     Port* connect(tlm::tlm_target_socket<>* target);
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     void steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -61,13 +62,14 @@ private:
     unsigned debug_below(tlm::tlm_generic_payload& payload);
 
     Timebase timebase_;
+    Paths paths_;
     std::deque<Port> ports_;
     Port* bus_;
     Port* data_;
     Port* code_;
     Port* scratchpad_;
     Cache* code_cache_;
-    Cache* data_cache_;
+    Cache* data_cache_ = nullptr;
     std::shared_ptr<Coherence> coherence_;
     Coherence::Agent& agent_;
     std::vector<Region> cacheable_;

@@ -75,6 +75,45 @@ TEST_CASE("a lock on cached bytes holds up only those who want them") {
     CHECK(done == 101);
 }
 
+TEST_CASE("a port that is built by hand finds the second cache and the write buffer behind it") {
+    const Kernel kernel;
+    Memory ram{"ram", 0x1000, {memory_clock, 20}};
+    Arbiter bus{"bus", {memory_clock}};
+    bus.down.bind(ram.socket);
+    Router joint{"joint"};
+    joint.map(bus.add_master("cpu"), {0, never});
+    WriteBuffer buffer{"buffer", {memory_clock, true, 2}, 4};
+    buffer.down.bind(joint.add_initiator("buffer"));
+    buffer.drain_socket().bind(bus.add_master("drain"));
+    Cache first{"first", memory_clock, {{16, 16, 1}}};
+    Cache second{"second", memory_clock, {{32, 16, 1}}};
+    LocalPort port{"port", memory_clock, {.bus = &buffer.uncached, .data = &first.up}};
+    port.make_cacheable({0, 0x1000}, true);
+    ProtocolChecker between{"between"};
+    first.down.bind(between.up);
+    between.down.bind(second.up);
+    second.down.bind(buffer.up);
+
+    // Each read pushes the dirty line one level down, where the other master has to see it.
+    const bool goes_to_buffer = GENERATE(false, true);
+    std::uint64_t seen = 0;
+    tlm::tlm_target_socket<>& snooped = port.snoop("other", bus.add_master("other"));
+    ScriptedMaster other{"other", {memory_clock, true, 1}, {[](ScriptedMaster&) {}}};
+    ScriptedMaster cpu{"cpu", {memory_clock}, [&](ScriptedMaster& master) {
+                           master.write(0);
+                           master.read(16);
+                           if (goes_to_buffer) {
+                               master.read(48);
+                               master.read(32);
+                           }
+                           seen = other.port.peek(0, 4).value_or(0);
+                       }};
+    cpu.port.socket.bind(port.add_initiator("cpu"));
+    other.port.socket.bind(snooped);
+    run_kernel_until(memory_clock.at(1000));
+    CHECK(seen == 0xFFFF'FFFF);
+}
+
 TEST_CASE("a processor is refused by a memory system without a bus") {
     const Kernel kernel;
     MemorySystem memory{"memory", plain_memory()};
