@@ -4,6 +4,7 @@
 #include "callsim/observe/stack/pushdown.hpp"
 
 #include <Zydis/Zydis.h>
+#include <fmt/format.h>
 
 namespace callsim::stack {
 namespace {
@@ -124,16 +125,17 @@ public:
         : PushdownFrames{run, word_bytes}, word_{word_bytes}, prefix_{word_bytes == 2   ? ""
                                                                       : word_bytes == 4 ? "e"
                                                                                         : "r"} {
-        start_at(pointer("sp"));
+        start_at(stack_offset(guest().read_register(prefix_ + "sp")));
     }
 
 private:
     /// The 8086's pointers are offsets in the stack segment.
-    [[nodiscard]] Address segment() const {
+    [[nodiscard]] Address stack_base() const override {
         return word_ == 2 ? 16 * guest().read_register("ss") : 0;
     }
-    [[nodiscard]] Address pointer(const char* name) const {
-        return segment() + guest().read_register(prefix_ + name);
+    /// With SP at 0, an 8086's stack is empty, and has the whole segment below it.
+    [[nodiscard]] Address stack_offset(std::uint64_t sp) const {
+        return word_ == 2 ? ((sp - 1) & 0xFFFF) + 1 : sp;
     }
 
     [[nodiscard]] Effect decode(Address address) const override {
@@ -152,7 +154,7 @@ private:
         reading.note_stack(effect);
         reading.note_operands(effect);
         if (effect.loads_sp) {
-            effect.loads_sp = segment() + (*effect.loads_sp & (word_ == 2 ? 0xFFFF : 0xFFFF'FFFF));
+            effect.loads_sp = stack_base() + stack_offset(*effect.loads_sp & 0xFFFF'FFFF);
         }
         return effect;
     }
@@ -169,17 +171,39 @@ private:
         return known;
     }
 
-    [[nodiscard]] Address stack_pointer() const override { return pointer("sp"); }
+    [[nodiscard]] Address stack_pointer() const override {
+        return stack_base() + stack_offset(guest().read_register(prefix_ + "sp"));
+    }
 
     [[nodiscard]] Address stack_pointer_at(std::uint32_t level) const override {
         const auto* flat = dynamic_cast<const x86::FlatBoard*>(&guest().board);
-        return flat != nullptr ? flat->stack_top() - level : segment() + (-level & 0xFFFF);
+        return flat != nullptr ? flat->stack_top() - level : stack_base() + (-level & 0xFFFF);
     }
 
     void add_pointers(StackView& view) const override {
         for (const char* name : {"sp", "bp"}) {
-            point_at(view, pointer(name), prefix_ + name);
+            point_at(view, stack_base() + guest().read_register(prefix_ + name), prefix_ + name);
         }
+        if (word_ == 2) {
+            add_segments(view);
+        }
+    }
+
+    void add_segments(StackView& view) const {
+        for (Frame& frame : view.frames) {
+            for (Slot& slot : frame.slots) {
+                if (slot.address) {
+                    slot.segmented =
+                        fmt::format("ss:{:04X}", (*slot.address - stack_base()) & 0xFFFF);
+                }
+            }
+        }
+        const std::uint64_t ss = guest().read_register("ss");
+        const std::uint64_t ds = guest().read_register("ds");
+        view.segments =
+            fmt::format("ss = {:04X}, ds = {:04X}: {}", ss, ds,
+                        ss == ds ? "the stack and the data share a segment"
+                                 : "an offset in the stack is another place in the data");
     }
 
     unsigned word_;

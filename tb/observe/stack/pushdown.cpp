@@ -157,7 +157,7 @@ void PushdownFrames::fill(StackView& view) const {
         const std::vector<Cell> above =
             is_called ? cells_above(live[index], caller) : std::vector<Cell>{};
         const Address start = is_called ? stack_pointer_at(live[index].level)
-                                        : body.start.value_or(first_stack_pointer_);
+                                        : body.start.value_or(stack_base() + first_stack_pointer_);
         if (index == 0 && body.reach != 0) {
             low = std::min(low, start - body.reach);
         }

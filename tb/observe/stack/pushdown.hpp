@@ -29,12 +29,15 @@ protected:
 
     [[nodiscard]] const Guest& guest() const { return guest_; }
 
-    /// Call from the constructor: the outermost frame starts here, unless it loads SP.
+    /// Call from the constructor: the outermost frame starts here, unless it loads SP. It counts
+    /// from stack_base().
     void start_at(Address stack_pointer) { first_stack_pointer_ = stack_pointer; }
 
     [[nodiscard]] virtual Effect decode(Address address) const = 0;
     [[nodiscard]] virtual Linkage linkage(Address site, Address entry_sp) const = 0;
     [[nodiscard]] virtual Address stack_pointer() const = 0;
+    /// Where the stack's segment starts now, on a machine with segments.
+    [[nodiscard]] virtual Address stack_base() const { return 0; }
     /// The stack pointer after a control event with a level.
     [[nodiscard]] virtual Address stack_pointer_at(std::uint32_t level) const = 0;
     /// Marks the slots that the machine's registers point to.

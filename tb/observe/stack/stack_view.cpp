@@ -42,8 +42,9 @@ std::string_view name_of(Role role) {
 
 Cells cells_of(const Slot& slot, Radix radix) {
     const std::string more = fmt::format("{} more words", slot.omitted);
+    const std::string offset = slot.segmented.empty() ? "" : slot.segmented + " = ";
     return {slot.omitted != 0 ? "..."
-            : slot.address    ? radix(*slot.address)
+            : slot.address    ? offset + radix(*slot.address)
                               : "register",
             value_text(slot, radix), std::string{name_of(slot.role)},
             slot.omitted != 0 ? more : slot.name, slot.pointers};
@@ -70,6 +71,9 @@ std::string to_text(const StackView& view, Radix radix) {
     }
     if (!view.frames.empty() && view.frames.back().depth != 0) {
         text += fmt::format("  ... and {} more\n", view.frames.back().depth);
+    }
+    if (!view.segments.empty()) {
+        text += fmt::format("  {}\n", view.segments);
     }
     for (const Ring& ring : view.rings) {
         if (!ring.words.empty()) {

@@ -27,6 +27,7 @@ struct Slot {
     std::optional<std::uint64_t> value{}; ///< none if it cannot be read
     std::string pointers{};               ///< the registers that point here, such as "sp"
     std::uint64_t omitted = 0;            ///< if not 0, it stands for so many words of a long run
+    std::string segmented{};              ///< its address as the guest writes it, such as "ss:FFFC"
 };
 
 struct Frame {
@@ -58,6 +59,7 @@ struct Ring {
 struct StackView {
     std::vector<Frame> frames; ///< from the innermost; the last one's depth counts those left out
     std::vector<Ring> rings{};
+    std::string segments{}; ///< where the stack and the data lie, on a machine with segments
 };
 
 /// A slot's cells as a table shows them: place, value, role, name and pointers.

@@ -44,6 +44,26 @@ TEST_CASE("the stack view names each slot of hand-written frames") {
                Catch::Contains(shape));
 }
 
+TEST_CASE("the 8086's stack is shown in SS, wherever DS is") {
+    const auto view_of = [](const std::string& program, const std::string& moment) {
+        return run_callsim({"run", program, "--machine", "i8086", "--stack-at", moment}).err;
+    };
+    CHECK_THAT(view_of(example("i8086/own-stack.asm"), "add_to"),
+               Catch::Contains("ss:7FFE = 27FFE  0015  argument") &&
+                   Catch::Contains("ss = 2000, ds = 1000: an offset"));
+    CHECK_THAT(view_of(example("i8086/frame.asm"), "square"),
+               Catch::Contains("ss = 1000, ds = 1000: the stack and the data share"));
+
+    // Neither a new SS under the old SP, nor an SP of 0, may stretch the outermost frame.
+    const ScratchFolder folder;
+    const auto [load, slot] = GENERATE(table<std::string, std::string>(
+        {{"nop", "ss:FFFC = 3FFFC  3000"}, {"mov sp, 0", "ss:FFFE = 3FFFE  3000"}}));
+    const std::string source =
+        "org 100h\nmov ax, 3000h\nmov ss, ax\n" + load + "\npush ax\ncall leaf\nleaf: cli\nhlt\n";
+    CHECK_THAT(view_of(folder.write("a.asm", source), "leaf"),
+               Catch::Contains(slot) && !Catch::Contains("more words"));
+}
+
 TEST_CASE("after a fault the frames of compiled code show their variables, on every machine") {
     const ScratchFolder folder;
     const auto program =
