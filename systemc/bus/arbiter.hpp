@@ -45,7 +45,7 @@ private:
         Counter transfers{"transfers"};
         Counter busy_cycles{"busy_cycles"};
         Counter wait_cycles{"wait_cycles"};
-        Probe asking{"asking", 1};
+        Probe asking{"asking", 1, "This master waits for the shared bus"};
     };
     struct Request {
         unsigned master;
@@ -73,8 +73,8 @@ private:
     std::string_view locking_initiator_;
     sc_core::sc_event released_{"released"};
 
-    Probe owner_probe_{"owner", Probe::text};
-    Probe address_probe_{"address", 32};
+    Probe owner_probe_{"owner", Probe::text, "The master that has the shared bus"};
+    Probe address_probe_{"address", 32, "The address of its transfer"};
 };
 
 } // namespace callsim

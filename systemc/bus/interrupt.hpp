@@ -16,7 +16,8 @@ struct InterruptRequests {
 /// A device's request. It stays raised until the device or the processor's acknowledge lowers it.
 class InterruptLine {
 public:
-    explicit InterruptLine(const char* name) : probe_{name, 1} {}
+    explicit InterruptLine(const char* name)
+        : probe_{name, 1, "The device asks for an interrupt"} {}
 
     void connect(InterruptRequests& requests, unsigned bit) {
         requests_ = &requests;

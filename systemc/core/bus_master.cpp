@@ -4,21 +4,14 @@
 
 namespace callsim {
 
-void TransferProbes::show(const Transfer& transfer, Cycles now) {
-    kind.set(now, name_of(transfer.kind));
-    address.set(now, transfer.address);
-    data.set(now, transfer.data);
-    kind.schedule(transfer.start + transfer.length, std::string_view{});
-}
-
 BusMaster::BusMaster(const sc_core::sc_module_name& name, Timeline& timeline,
                      Initiator::Shortest shortest, const Causes& causes)
     : sc_module{name}, port{"cpu", timeline.clock(), shortest}, timeline_{timeline}, causes_{
                                                                                          causes} {}
 
-void BusMaster::start_of_simulation() {
+void BusMaster::note_observers() {
     is_observed_ = transfers.is_on() || has_other_listeners() ||
-                   std::ranges::any_of(find_all<Probe>(*this), &Probe::is_on);
+                   std::ranges::any_of(find_all<Probe>(*this), &Probe::is_awake);
 }
 
 /// `passed` cycles went by inside the transfer.

@@ -1,25 +1,13 @@
 #pragma once
 
 #include "callsim/bus/initiator.hpp"
+#include "callsim/bus/transfer_probes.hpp"
 #include "callsim/sim/counter.hpp"
-#include "callsim/sim/probe.hpp"
 #include "callsim/sim/reset_state.hpp"
 #include "callsim/sim/tap.hpp"
 #include "callsim/sim/timeline.hpp"
 
 namespace callsim {
-
-/// The probes of a port that has one transfer under way at a time.
-struct TransferProbes {
-    Probe kind{"kind", Probe::text};
-    Probe address;
-    Probe data;
-
-    TransferProbes(unsigned address_bits, unsigned data_bits)
-        : address{"address", address_bits}, data{"data", data_bits} {}
-
-    void show(const Transfer& transfer, Cycles now);
-};
 
 /// What every processor's bus interface does the same way: it makes a transfer, counts it, and
 /// charges its waits to the memory or to other masters. A subclass adds its machine's timing.
@@ -46,9 +34,9 @@ protected:
     [[nodiscard]] Cycles now() const { return timeline_.now(); }
     [[nodiscard]] Timeline& timeline() const { return timeline_; }
 
-    /// Whether anyone listens to `transfers` or watches a probe of this module.
+    /// Whether anyone listens to `transfers` or a probe of this module is awake.
     [[nodiscard]] bool is_observed() const { return is_observed_; }
-    void start_of_simulation() override;
+    void start_of_simulation() override { note_observers(); }
     /// For a subclass with listeners of its own.
     [[nodiscard]] virtual bool has_other_listeners() const { return false; }
 
@@ -110,6 +98,7 @@ protected:
     [[nodiscard]] Cycles waited() const { return waited_; }
 
 private:
+    void note_observers();
     Cycles share_out(Cycles waits, Cycles bus_wait, Cycles passed);
     void spend_waits(Cycles stall);
 
@@ -120,6 +109,7 @@ private:
     Cycles waited_ = 0;
     bool is_observed_ = false;
     ResetState waits_state_{unblamed_, unblamed_bus_wait_, waited_};
+    WakeHook wake_hook_{[this] { note_observers(); }};
 
     Counter fetches_{"fetches"};
     Counter reads_{"reads"};

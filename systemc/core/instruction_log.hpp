@@ -16,6 +16,12 @@ public:
     [[nodiscard]] bool is_wanted() const { return cpu_.retired.is_on() || wants_steps(); }
     [[nodiscard]] bool wants_steps() const { return cpu_.micro_steps.is_on() || probe_.is_on(); }
 
+    /// The same without probes that are asleep, for a sequencer that asks again in a WakeHook.
+    [[nodiscard]] bool is_wanted_now() const { return cpu_.retired.is_on() || wants_steps_now(); }
+    [[nodiscard]] bool wants_steps_now() const {
+        return cpu_.micro_steps.is_on() || probe_.is_awake();
+    }
+
     [[nodiscard]] std::uint64_t count() const { return count_; }
     void count_one() { ++count_; }
 
@@ -30,6 +36,13 @@ public:
         steps_ = 0;
     }
     void show(Cycles now, std::string_view text) { probe_.set(now, text); }
+    /// Like begin(), for an instruction whose word is still on its way: it shows once that has
+    /// come.
+    void begin_before(Cycles now, Cycles arrival, std::string_view text) {
+        name(text);
+        show(now, {});
+        probe_.schedule(std::max(now, arrival), text);
+    }
 
     [[nodiscard]] const std::string& text() const { return text_; }
     /// Numbers its micro-steps from 1.
@@ -50,7 +63,7 @@ private:
     std::string text_;
     unsigned steps_ = 0;
     ResetState state_{count_, text_};
-    Probe probe_{"instruction", Probe::text};
+    Probe probe_{"instruction", Probe::text, "The instruction that runs"};
 };
 
 } // namespace callsim

@@ -120,15 +120,12 @@ void sc_trace(sc_core::sc_trace_file* file, Probe& probe, const std::string& nam
     if (sc_core::sc_start_of_simulation_invoked()) {
         throw std::logic_error{name + " must be traced before the simulation starts"};
     }
-    // A unit keeps its probes up to date together, and asks only one of them whether it is on.
     const sc_core::sc_object* top = &probe;
     while (top->get_parent_object() != nullptr) {
         top = top->get_parent_object();
     }
-    for (Probe* other : probe.is_on() ? std::vector<Probe*>{} : find_all<Probe>(*top)) {
-        if (!other->is_on()) {
-            other->trace(nullptr);
-        }
+    if (!probe.is_on()) {
+        turn_probes_on(*top);
     }
     if (probe.tracer() == nullptr) {
         probe.trace(std::make_shared<Tracer>(timebase));

@@ -21,8 +21,8 @@ private:
     Terminal& terminal_;
     Counter characters_in_{"characters_in"};
     Counter characters_out_{"characters_out"};
-    Probe in_probe_{"in", 8};
-    Probe out_probe_{"out", 8};
+    Probe in_probe_{"in", 8, "The latest character from the keyboard"};
+    Probe out_probe_{"out", 8, "The latest character printed"};
 };
 
 } // namespace callsim

@@ -61,8 +61,8 @@ private:
     sc_core::sc_event character_sent_{"character_sent"};
     Counter characters_in_{"characters_in"};
     Counter characters_out_{"characters_out"};
-    Probe in_probe_{"in", 8};
-    Probe out_probe_{"out", 8};
+    Probe in_probe_{"in", 8, "The latest character from the keyboard"};
+    Probe out_probe_{"out", 8, "The latest character printed"};
 };
 
 } // namespace callsim

@@ -21,7 +21,7 @@ private:
 
     std::uint16_t switches_;
     std::uint16_t lamps_ = 0;
-    Probe lamps_probe_{"lamps", 16};
+    Probe lamps_probe_{"lamps", 16, "The word on the front panel's lamps"};
 };
 
 } // namespace callsim

@@ -39,7 +39,7 @@ bool Cache::serve(tlm::tlm_command command, Address address, std::span<unsigned 
     Counts& counts = counts_of(access.traffic.traffic);
     TagStore::Line* line = tags_.find(line_address);
     ++(line != nullptr ? counts.hits : counts.misses);
-    if (event_probe_.is_on()) {
+    if (event_probe_.is_awake()) {
         show(line != nullptr ? "hit" : "miss", line_address, access.delay);
     }
     if (hit_cycles_ != 0) {
@@ -106,7 +106,7 @@ bool Cache::send(tlm::tlm_command command, Address address, std::span<unsigned c
     below_.traffic.traffic = traffic;
     prepare(below_.payload, command, address, bytes);
     const bool is_ok = below_.send_for(access.traffic, down, timebase_, access.delay);
-    if (event_probe_.is_on()) {
+    if (event_probe_.is_awake()) {
         event_probe_.schedule(timebase_.now(access.delay), std::string_view{});
     }
     return is_ok;
@@ -158,7 +158,7 @@ void Cache::reconcile_lines(tlm::tlm_command command, Address start,
 }
 
 void Cache::show(std::string_view event, Address address, const sc_core::sc_time& delay) {
-    if (event_probe_.is_on()) {
+    if (event_probe_.is_awake()) {
         const Cycles now = timebase_.now(delay);
         event_probe_.schedule(now, event);
         line_probe_.schedule(now, address);

@@ -90,8 +90,8 @@ private:
     Counts data_{"data"};
     std::array<Counts*, 4> counts_{&code_, &stack_, &spill_, &data_};
     Counter invalidations_{"invalidations"};
-    Probe event_probe_{"event", Probe::text};
-    Probe line_probe_{"line", 32};
+    Probe event_probe_{"event", Probe::text, "What the cache does, such as a hit or a miss"};
+    Probe line_probe_{"line", 32, "The address of the line that it does that to"};
 };
 
 } // namespace callsim

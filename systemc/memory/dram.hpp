@@ -32,7 +32,8 @@ private:
     static constexpr Address no_row = never;
 
     struct Bank {
-        explicit Bank(const std::string& name) : row_probe{name.c_str(), 32} {}
+        explicit Bank(const std::string& name)
+            : row_probe{name.c_str(), 32, "The row that this bank opened last"} {}
 
         Address open_row = no_row;
         Cycles ready_at = 0;
@@ -51,8 +52,8 @@ private:
     Counter row_misses_{"row_misses"};
     Counter row_conflicts_{"row_conflicts"};
     Counter refresh_waits_{"refresh_waits"};
-    Probe command_probe_{"command", Probe::text};
-    Probe bank_probe_{"bank", 8};
+    Probe command_probe_{"command", Probe::text, "The DRAM's command, or its refresh"};
+    Probe bank_probe_{"bank", 8, "The bank of the latest access"};
 };
 
 } // namespace callsim

@@ -57,7 +57,7 @@ private:
 
     Counter writes_{"writes"};
     Counter stall_cycles_{"stall_cycles"};
-    Probe entries_probe_{"entries", 8};
+    Probe entries_probe_{"entries", 8, "The writes that wait in the buffer"};
 };
 
 } // namespace callsim

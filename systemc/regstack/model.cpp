@@ -9,7 +9,8 @@ namespace callsim::regstack {
 Model::Model(const sc_core::sc_module_name& name, const Config& config)
     : Unit{name}, file_{config.registers} {
     for (unsigned place = 0; place < config.registers; ++place) {
-        register_probes_.emplace_back(fmt::format("file_{}", place).c_str(), config.width);
+        register_probes_.emplace_back(fmt::format("file_{}", place).c_str(), config.width,
+                                      "A register of the ring");
     }
     reset(config);
 }
@@ -49,7 +50,7 @@ Answer Model::answer(const Inputs& inputs, Cycles /*now*/) {
 }
 
 void Model::clock(const Inputs& inputs, Cycles now) {
-    if (top_probe_.is_on()) {
+    if (top_probe_.is_awake()) {
         show(now);
     }
     const Command& command = inputs.command;

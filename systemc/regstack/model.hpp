@@ -58,13 +58,14 @@ private:
     bool wants_idle_bus_ = false;
     bool window_is_new_ = false;
 
-    Probe top_probe_{"top", 8};
-    Probe bottom_probe_{"bottom", 8};
-    Probe live_probe_{"live", 9};
-    Probe need_probe_{"need", 9};
-    Probe resident_probe_{"resident", 9};
-    Probe stored_probe_{"stored", 32};
-    Probe engine_probe_{"engine", Probe::text};
+    Probe top_probe_{"top", 8, "The top's place in the ring"};
+    Probe bottom_probe_{"bottom", 8, "The oldest resident word's place in the ring"};
+    Probe live_probe_{"live", 9, "The running procedure's words"};
+    Probe need_probe_{"need", 9, "The most that it may have"};
+    Probe resident_probe_{"resident", 9, "The words in registers"};
+    Probe stored_probe_{"stored", 32, "The words in memory"};
+    Probe engine_probe_{"engine", Probe::text,
+                        "What the spill engine does: idle, spill, fill or skip"};
     std::deque<Probe> register_probes_;
 };
 

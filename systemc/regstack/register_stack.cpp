@@ -17,11 +17,23 @@ RegisterStack::RegisterStack(const sc_core::sc_module_name& name, const Config& 
 
 void RegisterStack::start_of_simulation() {
     // Waves need every cycle, as RTL does.
-    if (std::ranges::none_of(find_all<Probe>(*this), &Probe::is_on)) {
+    if (std::ranges::none_of(find_all<Probe>(*this), &Probe::is_awake)) {
         model_ = dynamic_cast<Model*>(unit_.get());
         file_ = model_ != nullptr ? &model_->file() : nullptr;
     }
     stirred_ = stirred_ || needs_clock();
+}
+
+/// What the ports say of the engine is left for the next edge, or it would start a cycle early.
+void RegisterStack::return_to_ports() {
+    if (file_ != nullptr && command_probe_.is_awake()) {
+        status_.live = window().live;
+        status_.resident = resident();
+        need_ = window().need;
+        model_ = nullptr;
+        file_ = nullptr;
+        stirred_ = true;
+    }
 }
 
 void RegisterStack::call(Window window) {
@@ -112,7 +124,7 @@ void RegisterStack::clock(bool bus_idle, bool transfer_ends) {
     if (transfer_ends) {
         inputs_.mem_rdata = engine.finish() & mask_;
     }
-    if (command_probe_.is_on()) {
+    if (command_probe_.is_awake()) {
         show(clock_.now());
     }
     unit_->clock(inputs_, clock_.now());

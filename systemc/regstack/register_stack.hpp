@@ -84,6 +84,7 @@ private:
     }
 
     void start_of_simulation() override;
+    void return_to_ports();
     void set_window(const Command& command);
     Word read_at_ports(unsigned number);
     void operate_at_ports(Op op, unsigned pops, unsigned number, Word word);
@@ -114,9 +115,10 @@ private:
     Direction episode_ = Direction::none;
     bool starts_episode_ = false;
     ResetState state_{inputs_, status_, need_, stored_at_call_, episode_, starts_episode_};
+    WakeHook wake_hook_{[this] { return_to_ports(); }};
 
-    Probe command_probe_{"command", Probe::text};
-    Probe stall_probe_{"stall", 1};
+    Probe command_probe_{"command", Probe::text, "The stack's command in this cycle"};
+    Probe stall_probe_{"stall", 1, "The stack holds the processor up"};
 };
 
 } // namespace callsim::regstack

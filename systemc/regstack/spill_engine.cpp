@@ -14,7 +14,7 @@ SpillEngine::SpillEngine(const sc_core::sc_module_name& name, const Config& conf
                                                  clock,
                                                  {config.word_cycles, config.word_cycles}},
       stack_{config.name}, word_bytes_{std::bit_ceil((config.width + 7) / 8)},
-      word_cycles_{config.word_cycles}, data_probe_{"data", config.width} {
+      word_cycles_{config.word_cycles}, probes_{32, config.width, "transfer"} {
     if (config.width == 0 || config.width > 64 || config.word_cycles == 0) {
         throw SettingError{"a word has 1 to 64 bits, and takes at least one cycle on the bus"};
     }
@@ -32,8 +32,9 @@ Cycles SpillEngine::start(const Status& request) {
     const Cycles now = clock_.now();
     const Address address = base_ + Address{request.mem_index} * word_bytes_;
     const auto kind = request.mem_write ? Transfer::Kind::write : Transfer::Kind::read;
-    kind_probe_.set(now, name_of(kind));
-    address_probe_.set(now, address);
+    if (probes_.are_awake()) {
+        probes_.begin({now, 0, {}, kind, address, word_bytes_, request.mem_wdata});
+    }
 
     const Initiator::Reply reply =
         request.mem_write
@@ -47,8 +48,9 @@ Cycles SpillEngine::start(const Status& request) {
     // A target that waited has moved local time, and the transfer's last cycle cannot be past.
     const Cycles end = std::max(now + word_cycles_ + reply.waits, clock_.now() + 1);
     transfer_ = {now, end - now, initiator_.name(), kind, address, word_bytes_, reply.data};
-    data_probe_.set(clock_.now(), reply.data);
-    kind_probe_.schedule(end, std::string_view{});
+    if (probes_.are_awake()) {
+        probes_.end(transfer_, true);
+    }
     return end;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "callsim/bus/initiator.hpp"
+#include "callsim/bus/transfer_probes.hpp"
 #include "callsim/regstack/config.hpp"
-#include "callsim/sim/probe.hpp"
 #include "callsim/sim/reset_state.hpp"
 #include "callsim/sim/tap.hpp"
 
@@ -41,9 +41,7 @@ private:
     Transfer transfer_{};
     ResetState state_{base_};
 
-    Probe kind_probe_{"transfer", Probe::text};
-    Probe address_probe_{"address", 32};
-    Probe data_probe_;
+    HandshakeProbes probes_;
 };
 
 } // namespace callsim::regstack

@@ -32,8 +32,8 @@ Settings board_settings(const BoardShape& shape);
 class Board : public sc_core::sc_module {
 public:
     /// Driven by whoever keeps the call stack.
-    Probe procedure{"procedure", Probe::text};
-    Probe call_depth{"call_depth", 32};
+    Probe procedure{"procedure", Probe::text, "The procedure that runs"};
+    Probe call_depth{"call_depth", 32, "The calls that have not yet returned"};
 
     [[nodiscard]] virtual Processor& processor() = 0;
 

@@ -28,6 +28,7 @@ public:
         add_conform();
         add_regress();
         add_benchmark();
+        add_signals();
         add_listings();
     }
 
@@ -102,13 +103,52 @@ private:
 
     static void add_program_and_settings(CLI::App& app, ProgramRequest& program) {
         add_path(app, "PROGRAM", program.path, "Source or an image")->required();
+        add_settings(app, program);
+        add_number(app, "--load-at", program.load_at, "Where a raw image goes");
+        add_number(app, "--start", program.start, "Where execution begins");
+    }
+
+    static void add_settings(CLI::App& app, ProgramRequest& program) {
         app.add_option("--board", program.board, "A preset that `machines` lists, or a TOML file");
         add_path(app, "--config", program.config, "Settings in TOML; they beat --board");
         app.add_option("--set", program.assignments, "A setting; beats --config")
             ->type_name("KEY=VALUE")
             ->allow_extra_args(false);
-        add_number(app, "--load-at", program.load_at, "Where a raw image goes");
-        add_number(app, "--start", program.start, "Where execution begins");
+    }
+
+    static void add_waves(CLI::App& app, RecordingRequest& files, TriggerOptions& trigger) {
+        CLI::Option* wave = add_path(app, "--wave", files.wave, "Write a waveform, .fst or .vcd");
+        CLI::Option* from =
+            add_number(app, "--wave-from", files.wave_window.from, "Its first cycle")->needs(wave);
+        CLI::Option* to =
+            add_number(app, "--wave-to", files.wave_window.to, "The cycle that it ends before")
+                ->needs(wave);
+        app.add_option("--wave-procedure", files.wave_procedure,
+                       "Record only inside this procedure")
+            ->needs(wave);
+        CLI::Option* when =
+            app.add_option_function<std::string>(
+                   "--wave-when", [&trigger](const std::string& text) { trigger.event = text; },
+                   "Record around call:NAME[:COUNT], pc:ADDRESS, write:ADDRESS, spill, fault or "
+                   "SIGNAL=VALUE")
+                ->type_name("EVENT")
+                ->needs(wave)
+                ->excludes(from, to);
+        add_number(app, "--wave-before", trigger.before, "The cycles before it; by default 200")
+            ->needs(when);
+        add_number(app, "--wave-after", trigger.after, "The cycles after it; by default 200")
+            ->needs(when);
+        add_patterns(app, "--wave-signals", files.wave_signals, "Record only these signals")
+            ->allow_extra_args(false)
+            ->needs(wave);
+    }
+
+    static CLI::Option* add_patterns(CLI::App& app, const std::string& name,
+                                     std::vector<std::string>& patterns,
+                                     const std::string& description) {
+        return app.add_option(name, patterns, description)
+            ->type_name("PATTERN,...")
+            ->delimiter(',');
     }
 
     void add_run() {
@@ -119,13 +159,7 @@ private:
         CLI::Option* stats = add_path(app, "--stats", files.statistics, "Write statistics as JSON");
         app.add_flag("--lines", files.profiles_lines, "Add each source line's cycles to them")
             ->needs(stats);
-        CLI::Option* wave = add_path(app, "--wave", files.wave, "Write a waveform, .fst or .vcd");
-        add_number(app, "--wave-from", files.wave_window.from, "Its first cycle")->needs(wave);
-        add_number(app, "--wave-to", files.wave_window.to, "The cycle that it ends before")
-            ->needs(wave);
-        app.add_option("--wave-procedure", files.wave_procedure,
-                       "Record only inside this procedure")
-            ->needs(wave);
+        add_waves(app, files, options.trigger);
         add_path(app, "--trace", files.trace, "Write a line for each instruction");
         add_path(app, "--bus-trace", files.bus_trace, "Write a CSV row for each transfer");
         add_path(app, "--micro-trace", files.micro_trace, "Write a line for each micro-step");
@@ -285,6 +319,19 @@ private:
         app.add_option("--seconds", options.seconds, "For each line")
             ->check(CLI::Range(0.001, 3600.0));
         app.add_option("--filter", options.filter, "Only lines with this in their name");
+    }
+
+    void add_signals() {
+        struct Options {
+            ProgramRequest board;
+            std::vector<std::string> patterns;
+        };
+        auto [app, options] = command<Options>(
+            "signals", "List the signals of a machine's waveform",
+            [](const Options& given) { return list_signals(given.board, given.patterns); });
+        add_patterns(app, "PATTERN", options.patterns, "Only those that it picks");
+        app.add_option("--machine", options.board.machine, "Needed unless the board tells");
+        add_settings(app, options.board);
     }
 
     void add_listings() {

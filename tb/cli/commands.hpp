@@ -9,6 +9,13 @@ namespace callsim::cli {
 
 int run_command_line(int argc, char** argv);
 
+/// The cycles to record around an event.
+struct TriggerOptions {
+    std::optional<std::string> event{};
+    Cycles before = 200;
+    Cycles after = 200;
+};
+
 struct RunOptions {
     ProgramRequest program;
     RecordingRequest recordings;
@@ -16,6 +23,7 @@ struct RunOptions {
     bool prints_profile = false;
     Cycles max_cycles = never;
     bool prints_source = false;
+    TriggerOptions trigger{};
 };
 int run(const RunOptions& options);
 
@@ -108,6 +116,8 @@ int benchmark(const BenchmarkOptions& options);
 
 int list_machines();
 int list_settings(const std::string& machine);
+/// Only the request's machine and settings count.
+int list_signals(const ProgramRequest& request, const std::vector<std::string>& patterns);
 int list_microcode(const std::string& machine_name, const std::string& name);
 
 /// Lists the examples or, given a folder, writes them there.

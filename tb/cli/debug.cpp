@@ -2,6 +2,7 @@
 #include "callsim/cli/signals.hpp"
 #include "callsim/debug/gdb_connection.hpp"
 #include "callsim/debug/gdb_stub.hpp"
+#include "callsim/debug/wave_control.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -36,9 +37,9 @@ private:
 };
 
 /// A script ends at its first mistake, and a person is only told of it.
-void read_commands(debug::Session& session, DebuggedConsole& console) {
+void read_commands(debug::Session& session, DebuggedConsole& console, debug::WaveControl& waves) {
     const bool is_typed = isatty(STDIN_FILENO) != 0;
-    debug::CommandLoop loop{session};
+    debug::CommandLoop loop{session, &waves};
     console.say(loop.position());
     std::string text;
     std::string_view unread; // lone carriage returns may part the text into several lines
@@ -86,6 +87,12 @@ void serve_gdb(debug::Session& session, debug::GdbConnection& connection) {
 
 int debug_program(const DebugOptions& options) {
     Program program = prepare_program(options.program);
+    std::string input;
+    if (!options.input.empty()) {
+        input = read_file(options.input);
+        program.inputs.push_back(options.input);
+    }
+    debug::WaveControl waves{program, input, was_interrupted};
     program.settings.set("sim.run_ahead", "false");
     std::optional<debug::GdbConnection> connection;
     if (options.gdb_port && !debug::GdbStub::serves(*program.machine)) {
@@ -94,7 +101,7 @@ int debug_program(const DebugOptions& options) {
     if (options.gdb_port) {
         connection.emplace(*options.gdb_port);
     }
-    DebuggedConsole console{options.input.empty() ? "" : read_file(options.input)};
+    DebuggedConsole console{input};
     Simulation simulation{program, console};
     debug::Session session{simulation, options.max_cycles, [&connection] {
                                flush_standard_output();
@@ -102,10 +109,15 @@ int debug_program(const DebugOptions& options) {
                                       (connection && connection->wants_attention());
                            }};
     catch_interrupts();
-    connection ? serve_gdb(session, *connection) : read_commands(session, console);
-    return was_interrupted()  ? interrupted
-           : session.ending() ? exit_status_of(*session.ending())
-                              : succeeded;
+    connection ? serve_gdb(session, *connection) : read_commands(session, console, waves);
+    const bool is_interrupted = was_interrupted();
+    if (waves.is_recording()) {
+        forget_interrupt();
+        console.say(waves.stop(simulation));
+    }
+    return is_interrupted || was_interrupted() ? interrupted
+           : session.ending()                  ? exit_status_of(*session.ending())
+                                               : succeeded;
 }
 
 } // namespace callsim::cli

@@ -1,4 +1,6 @@
 #include "callsim/cli/commands.hpp"
+#include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
@@ -46,6 +48,30 @@ int list_settings(const std::string& machine) {
     for (const Machine& each :
          machine.empty() ? machines() : std::span{&find_machine(machine), 1}) {
         print_settings(each);
+    }
+    return succeeded;
+}
+
+int list_signals(const ProgramRequest& request, const std::vector<std::string>& patterns) {
+    const Configuration configuration{request};
+    const std::string name = request.machine.empty() ? configuration.machine() : request.machine;
+    if (name.empty()) {
+        throw InputError{"callsim: error: name a machine with --machine"};
+    }
+    const Machine& machine = find_machine(name);
+    const Settings settings = configuration.settings_for(machine);
+    const KernelClaim kernel;
+    ScriptedTerminal terminal;
+    const std::unique_ptr<Board> board = machine.make_board(settings, terminal);
+    const std::vector<WaveSignal> signals = pick_signals(*board, patterns);
+    std::size_t longest = 0;
+    for (const WaveSignal& signal : signals) {
+        longest = std::max(longest, signal.name.size());
+    }
+    for (const WaveSignal& signal : signals) {
+        fmt::print("{:<{}}  {:>4}  {}\n", signal.name, longest,
+                   signal.width == Probe::text ? "text" : std::to_string(signal.width),
+                   signal.description);
     }
     return succeeded;
 }

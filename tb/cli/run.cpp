@@ -1,6 +1,7 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/host_terminal.hpp"
 #include "callsim/cli/signals.hpp"
+#include "callsim/cli/triggered_wave.hpp"
 #include "callsim/run/profile_table.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
@@ -55,6 +56,7 @@ RecordingRequest recordings_for(const RunOptions& options) {
     RecordingRequest request = options.recordings;
     request.command = shell_command(words);
     request.profiles_lines = request.profiles_lines || options.prints_source;
+    request.is_wave_deferred = options.trigger.event.has_value();
     return request;
 }
 
@@ -72,13 +74,20 @@ int run(const RunOptions& options) {
     }
     const Program program = prepare_program(options.program);
     HostTerminal terminal;
-    Simulation simulation{program, terminal};
+    std::optional<TriggeredWave> triggered;
+    if (options.trigger.event) {
+        triggered.emplace(program, terminal, options);
+    }
+    Simulation simulation{program, triggered ? triggered->console() : terminal};
     catch_interrupts();
     Recordings recordings{simulation, recordings_for(options)};
     StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
                          std::fflush(stdout);
                          fmt::print(stderr, "{}{}", terminal.is_mid_line() ? "\n" : "", text);
                      }};
+    if (triggered) {
+        triggered->watch(simulation);
+    }
     if (options.prints_profile) {
         simulation.profile_causes();
     }
@@ -91,6 +100,9 @@ int run(const RunOptions& options) {
         progress.update(now, terminal);
         flush_standard_output();
         recordings.keep_up(now);
+        if (triggered) {
+            triggered->keep_up(now);
+        }
         return !was_interrupted();
     });
     progress.erase();
@@ -111,14 +123,15 @@ int run(const RunOptions& options) {
                    replay_command(program_invocation_name, options.program,
                                   simulation.processor().cycles()));
     }
-    if (!recordings.save_file().empty()) {
-        fmt::print(stderr, "waveform: {} (view: gtkwave {})\n", options.recordings.wave.string(),
-                   recordings.save_file().string());
+    if (triggered) {
+        triggered->finish(simulation.processor(), stop);
+    } else if (!recordings.save_file().empty()) {
+        fmt::print(stderr, "{}", waveform_line(options.recordings.wave));
     }
     if (!options.recordings.report.empty()) {
         fmt::print(stderr, "report: {}\n", options.recordings.report.string());
     }
-    return exit_status_of(stop);
+    return triggered && was_interrupted() ? interrupted : exit_status_of(stop);
 }
 
 } // namespace callsim::cli

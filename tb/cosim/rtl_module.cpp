@@ -33,6 +33,15 @@ std::string field_of(const std::string& point, const std::string& key) {
     return point.substr(start, point.find_first_of("\1'", start) - start);
 }
 
+/// A wire's type is the next that C++ has, so it tells only of ports of 1, 32 and 64 bits.
+unsigned port_width(std::string_view port, unsigned wire_bits) {
+    static const std::map<std::string_view, unsigned> narrow = {
+        {"policy_i", 2},   {"moving_o", 2},   {"refusal_o", 3}, {"op_i", 4},     {"block_i", 9},
+        {"low_i", 9},      {"high_i", 9},     {"pops_i", 9},    {"number_i", 9}, {"number_a_i", 9},
+        {"number_b_i", 9}, {"resident_o", 9}, {"live_i", 9},    {"live_o", 9},   {"need_i", 9}};
+    return narrow.contains(port) ? narrow.at(port) : wire_bits;
+}
+
 } // namespace
 
 Variant variant_for(unsigned depth, const RtlChoice& choice) {
@@ -114,7 +123,8 @@ void RtlModule::show_ports() {
         // A wire has taken the bare name, and the waveform has its own clock.
         if (static_cast<const void*>(&wire) != &wires.clk_i) {
             shown_.emplace_back(fmt::format("port_{}", wire.basename()),
-                                std::numeric_limits<Value>::digits,
+                                port_width(wire.basename(), std::numeric_limits<Value>::digits),
+                                "A port of the RTL; see docs/regstack-ports.md",
                                 [&wire] { return wire.read(); });
         }
     });
@@ -122,7 +132,8 @@ void RtlModule::show_ports() {
 
 void RtlModule::show_inner_signals(const std::string& model) {
     for (InnerSignal& signal : instance_->signals_in(model + ".regstack")) {
-        shown_.emplace_back(signal.name, signal.width, std::move(signal.read));
+        shown_.emplace_back(signal.name, signal.width, "A signal inside the RTL",
+                            std::move(signal.read));
     }
 }
 

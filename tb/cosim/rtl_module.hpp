@@ -53,7 +53,7 @@ public:
 
     /// Call once a cycle, before its edge.
     void show(Cycles now) {
-        if (shown_.front().probe.is_on()) {
+        if (shown_.front().probe.is_awake()) {
             set_probes(now);
         }
     }
@@ -62,8 +62,9 @@ private:
     SC_HAS_PROCESS(RtlModule);
 
     struct Shown {
-        Shown(const std::string& name, unsigned width, std::function<std::uint64_t()> reader)
-            : probe{name.c_str(), width}, read{std::move(reader)} {}
+        Shown(const std::string& name, unsigned width, std::string_view description,
+              std::function<std::uint64_t()> reader)
+            : probe{name.c_str(), width, description}, read{std::move(reader)} {}
 
         Probe probe;
         std::function<std::uint64_t()> read;

@@ -1,5 +1,6 @@
 #include "callsim/debug/command_loop.hpp"
 
+#include "callsim/debug/wave_control.hpp"
 #include "callsim/run/procedure_names.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/sim/spelling.hpp"
@@ -52,17 +53,20 @@ std::span<const CommandLoop::Command> CommandLoop::commands() {
         {"registers", "", "print the registers", &CommandLoop::registers},
         {"memory", "PLACE [WORDS]", "print memory", &CommandLoop::memory},
         {"stack", "[FRAMES]", "print the live frames", &CommandLoop::stack},
+        {"wave", "start|stop [FILE] [SIGNALS]", "start a waveform, or stop and write it",
+         &CommandLoop::wave},
         {"help", "", "print this", &CommandLoop::help},
         {"quit", "", "end the session", &CommandLoop::quit},
     });
     return all;
 }
 
-CommandLoop::CommandLoop(Session& session)
+CommandLoop::CommandLoop(Session& session, WaveControl* waves)
     : session_{session}, simulation_{session.simulation()},
       machine_{*simulation_.program().machine}, reader_{machine_, simulation_.board(),
                                                         simulation_.program().image,
-                                                        simulation_.calls()} {}
+                                                        simulation_.calls()},
+      waves_{waves} {}
 
 std::string CommandLoop::execute(std::string_view line) {
     std::istringstream text{std::string{line.substr(0, line.find('#'))}};
@@ -253,10 +257,29 @@ std::string CommandLoop::stack(const Words& words) {
     return to_text(reader_.read(session_.pc(), count_in(words, 0, 6, most_shown)), machine_.radix);
 }
 
+std::string CommandLoop::wave(const Words& words) {
+    if (waves_ == nullptr) {
+        throw InputError{"this session cannot make waveforms"};
+    }
+    const std::string action = words.empty() ? "" : upper_case(words[0]);
+    if (action == "STOP" && words.size() == 1) {
+        return waves_->stop(simulation_);
+    }
+    if (action != "START" || words.size() < 2) {
+        throw InputError{"write it as: wave start FILE [PATTERN,...], or as: wave stop"};
+    }
+    Words patterns;
+    std::istringstream list{words.size() > 2 ? words[2] : ""};
+    for (std::string pattern; std::getline(list, pattern, ',');) {
+        patterns.push_back(pattern);
+    }
+    return waves_->start(simulation_, words[1], patterns);
+}
+
 std::string CommandLoop::help(const Words& /*words*/) {
     std::string text;
     for (const Command& command : commands()) {
-        text += fmt::format("{:<21} {}\n", fmt::format("{} {}", command.name, command.operands),
+        text += fmt::format("{:<32} {}\n", fmt::format("{} {}", command.name, command.operands),
                             command.does);
     }
     return text + "A PLACE is a name, a number, :LINE or $REGISTER.\n";

@@ -5,10 +5,12 @@
 
 namespace callsim::debug {
 
+class WaveControl;
+
 /// The debugger's commands; docs/debugging.md describes them.
 class CommandLoop {
 public:
-    explicit CommandLoop(Session& session);
+    explicit CommandLoop(Session& session, WaveControl* waves = nullptr);
 
     /// Returns what to print. Throws InputError for a command that makes no sense.
     std::string execute(std::string_view line);
@@ -35,6 +37,7 @@ private:
     std::string registers(const Words& words);
     std::string memory(const Words& words);
     std::string stack(const Words& words);
+    std::string wave(const Words& words);
     std::string help(const Words& words);
     std::string quit(const Words& words);
 
@@ -46,6 +49,7 @@ private:
     Simulation& simulation_;
     const Machine& machine_;
     stack::StackReader reader_;
+    WaveControl* waves_;
     bool has_quit_ = false;
 };
 

@@ -115,7 +115,7 @@ void make_folder(const fs::path& path) {
     }
 }
 
-OutputFile& OutputFiles::open(const fs::path& path) {
+void OutputFiles::require_free(const fs::path& path) const {
     const auto refuse_if_same = [&path](const fs::path& other, std::string_view role) {
         if (!is_stream(path) && resolved(path) == resolved(other)) {
             throw InputError{fmt::format("{}: error: this output is also {}; give it another name",
@@ -128,7 +128,19 @@ OutputFile& OutputFiles::open(const fs::path& path) {
     for (const OutputFile& file : files_) {
         refuse_if_same(file.path(), "another output");
     }
+}
+
+OutputFile& OutputFiles::open(const fs::path& path) {
+    require_free(path);
     return files_.emplace_back(path);
+}
+
+void OutputFiles::rehearse(const fs::path& path) const {
+    require_free(path);
+    // To open and close a pipe would end its reader.
+    if (!is_stream(path)) {
+        const OutputFile dropped{path};
+    }
 }
 
 void OutputFiles::check() const {

@@ -49,11 +49,15 @@ public:
     explicit OutputFiles(std::vector<std::filesystem::path> inputs) : inputs_{std::move(inputs)} {}
 
     OutputFile& open(const std::filesystem::path& path);
+    /// Throws the InputError that open() would, but makes no file.
+    void rehearse(const std::filesystem::path& path) const;
 
     void check() const;
     void commit();
 
 private:
+    void require_free(const std::filesystem::path& path) const;
+
     std::vector<std::filesystem::path> inputs_;
     std::deque<OutputFile> files_;
 };

@@ -1,11 +1,11 @@
 #include "callsim/observe/save_file.hpp"
 
-#include "callsim/sim/hierarchy.hpp"
-#include "callsim/sim/probe.hpp"
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/toolchain/support/files.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace callsim {
@@ -22,36 +22,78 @@ constexpr std::string_view as_octal = "@30";
 
 constexpr double pixels_a_cycle = 32;
 
+std::filesystem::path save_file_of(std::filesystem::path waveform) {
+    return waveform.replace_extension(".gtkw");
+}
+
+/// The format has no escapes, so a name with a line end cannot be written in it.
+bool fits_on_a_line(const std::filesystem::path& path) {
+    return std::filesystem::absolute(path).string().find_first_of("\r\n") == std::string::npos;
+}
+
+std::vector<WaveSignal> signals_in(const FirstView& view, const sc_core::sc_object& root) {
+    const std::vector<WaveSignal> all = pick_signals(root, {});
+    std::vector<WaveSignal> shown;
+    const auto is_probe = [](const WaveSignal& signal) { return signal.probe != nullptr; };
+    std::ranges::remove_copy_if(all, std::back_inserter(shown), is_probe);
+    if (!view.patterns.empty()) {
+        std::ranges::copy_if(pick_signals(root, view.patterns), std::back_inserter(shown),
+                             is_probe);
+        return shown;
+    }
+    for (const std::string_view probe : view.probes) {
+        const std::string name = fmt::format("{}.{}", root.basename(), probe);
+        if (const auto found = std::ranges::find(all, name, &WaveSignal::name);
+            found != all.end()) {
+            shown.push_back(*found);
+        }
+    }
+    return shown;
+}
+
 } // namespace
+
+std::optional<std::filesystem::path> free_save_file(const std::filesystem::path& waveform) {
+    std::filesystem::path path = save_file_of(waveform);
+    if (std::filesystem::exists(path) && !read_file(path).starts_with(signature)) {
+        return std::nullopt;
+    }
+    return path;
+}
+
+std::vector<std::string> viewer_words(const std::filesystem::path& waveform) {
+    if (fits_on_a_line(waveform)) {
+        return {"gtkwave", save_file_of(waveform)};
+    }
+    return {"gtkwave", waveform, save_file_of(waveform)};
+}
 
 std::filesystem::path write_save_file(OutputFiles& outputs, const std::filesystem::path& waveform,
                                       const sc_core::sc_object& root, const Timebase& timebase,
                                       const FirstView& view) {
-    std::filesystem::path path = std::filesystem::path{waveform}.replace_extension(".gtkw");
-    if (std::filesystem::exists(path) && !read_file(path).starts_with(signature)) {
+    std::filesystem::path path = save_file_of(waveform);
+    if (!free_save_file(waveform)) {
         return path;
     }
-
+    std::string text{signature};
+    if (fits_on_a_line(waveform)) {
+        text += fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n",
+                            std::filesystem::absolute(waveform).string(),
+                            std::filesystem::absolute(path).string());
+    }
     // At zoom z, 200 pixels are 2^-z units of time.
     const double zoom = -std::log2(static_cast<double>(timebase.period()) / pixels_a_cycle * 200);
-    std::string text =
-        fmt::format("{}[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1600 600\n"
-                    "*{:.6f} -1\n[sst_expanded] 0\n[signals_width] 220\n",
-                    signature, std::filesystem::absolute(waveform).string(),
-                    std::filesystem::absolute(path).string(), view.from * timebase.period(), zoom);
-    const auto show = [&](std::string_view name, unsigned width, std::string_view radix) {
-        text += fmt::format("{}\n{}.{}{}\n", width == 1 ? as_binary : radix, root.name(), name,
-                            width > 1 ? fmt::format("[{}:0]", width - 1) : "");
-    };
-    show("clk", 1, as_binary);
-    show("cycle", 48, as_decimal);
-    const std::vector<Probe*> probes = find_all<Probe>(root);
-    for (const std::string_view name : view.probes) {
-        for (const Probe* probe : probes) {
-            if (name_below(root, *probe) == name) {
-                show(name, probe->width(), view.is_octal ? as_octal : as_hex);
-            }
-        }
+    text += fmt::format(
+        "[timestart] {}\n[size] 1600 600\n*{:.6f} {}\n[sst_expanded] 0\n[signals_width] 220\n",
+        view.from * timebase.period(), zoom,
+        view.marker ? std::to_string(*view.marker * timebase.period()) : "-1");
+    for (const WaveSignal& signal : signals_in(view, root)) {
+        const std::string_view radix = signal.width == 1         ? as_binary
+                                       : signal.probe == nullptr ? as_decimal
+                                       : view.is_octal           ? as_octal
+                                                                 : as_hex;
+        text += fmt::format("{}\n{}{}\n", radix, signal.name,
+                            signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
     }
     outputs.open(path).write(text);
     return path;

@@ -41,7 +41,9 @@ public:
         if (digits.size() == 1) {
             return put(digits, codes_[signal]);
         }
-        digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+        // A reader pads a value that starts with x with more of them.
+        const std::size_t first = std::min(digits.find_first_not_of('0'), digits.size() - 1);
+        digits.remove_prefix(first != 0 && digits[first] == 'x' ? first - 1 : first);
         put("b", digits, " ", codes_[signal]);
     }
 

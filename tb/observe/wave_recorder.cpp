@@ -1,5 +1,6 @@
 #include "callsim/observe/wave_recorder.hpp"
 
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -12,11 +13,8 @@ namespace callsim {
 namespace {
 
 std::unique_ptr<WaveWriter> make_wave_writer(OutputFile& file) {
-    const std::string extension = extension_of(file.path());
-    if (extension != ".fst" && extension != ".vcd") {
-        throw InputError{file.path().string() + ": error: a waveform's name ends in .fst or .vcd"};
-    }
-    return extension == ".fst" ? make_fst_writer(file) : make_vcd_writer(file);
+    WaveRecorder::check_name(file.path());
+    return extension_of(file.path()) == ".fst" ? make_fst_writer(file) : make_vcd_writer(file);
 }
 
 constexpr auto digits_of_byte = [] {
@@ -31,14 +29,27 @@ constexpr auto digits_of_byte = [] {
 
 } // namespace
 
+void WaveRecorder::check_name(const std::filesystem::path& path) {
+    if (const std::string extension = extension_of(path);
+        extension != ".fst" && extension != ".vcd") {
+        throw InputError{path.string() + ": error: a waveform's name ends in .fst or .vcd"};
+    }
+}
+
 WaveRecorder::WaveRecorder(OutputFile& file, const sc_core::sc_object& root,
-                           const Timebase& timebase, Window window)
+                           const Timebase& timebase, Window window,
+                           const std::vector<std::string>& patterns)
     : writer_{make_wave_writer(file)}, timebase_{timebase}, window_{window} {
+    std::set<const Probe*> picked;
+    for (const WaveSignal& signal : pick_signals(root, patterns)) {
+        picked.insert(signal.probe);
+    }
     writer_->open_scope(root.basename());
     clock_ = declare("clk", 1);
-    cycle_count_ = declare("cycle", 48);
-    declare_below(root);
+    cycle_count_ = declare("cycle", cycle_number_bits);
+    declare_below(root, picked);
     writer_->close_scope();
+    turn_probes_on(root);
 }
 
 unsigned WaveRecorder::declare(const std::string& name, unsigned width) {
@@ -47,13 +58,15 @@ unsigned WaveRecorder::declare(const std::string& name, unsigned width) {
     return static_cast<unsigned>(signals_.size() - 1);
 }
 
-void WaveRecorder::declare_below(const sc_core::sc_object& module) {
+void WaveRecorder::declare_below(const sc_core::sc_object& module,
+                                 const std::set<const Probe*>& picked) {
+    const auto is_picked = [&picked](const Probe* probe) { return picked.contains(probe); };
     for (sc_core::sc_object* child : module.get_child_objects()) {
-        if (auto* probe = dynamic_cast<Probe*>(child)) {
+        if (auto* probe = dynamic_cast<Probe*>(child); probe != nullptr && is_picked(probe)) {
             probe->connect(*this, declare(probe->basename(), probe->width()));
-        } else if (!find_all<Probe>(*child).empty()) {
+        } else if (std::ranges::any_of(find_all<Probe>(*child), is_picked)) {
             writer_->open_scope(child->basename());
-            declare_below(*child);
+            declare_below(*child, picked);
             writer_->close_scope();
         }
     }
@@ -61,20 +74,37 @@ void WaveRecorder::declare_below(const sc_core::sc_object& module) {
 
 void WaveRecorder::set(unsigned probe, Cycles now, std::uint64_t value) {
     advance_to(now);
-    assign(probe, value, {});
+    now < window_.from ? change(probe, now, {value}, {}) : assign(probe, {value}, {});
 }
 
 void WaveRecorder::set(unsigned probe, Cycles now, std::string_view text) {
     advance_to(now);
-    assign(probe, 0, text);
+    now < window_.from ? change(probe, now, {}, text) : assign(probe, {}, text);
 }
 
 void WaveRecorder::schedule(unsigned probe, Cycles later, std::uint64_t value) {
-    queue_.emplace(later, Change{probe, value, {}});
+    change(probe, later, {value}, {});
 }
 
 void WaveRecorder::schedule(unsigned probe, Cycles later, std::string_view text) {
-    queue_.emplace(later, Change{probe, 0, std::string{text}});
+    change(probe, later, {}, text);
+}
+
+void WaveRecorder::schedule_bits(unsigned probe, Cycles later, Bits bits) {
+    change(probe, later, bits, {});
+}
+
+/// Before the window only the last value matters, so nothing has to wait for its turn.
+void WaveRecorder::change(unsigned probe, Cycles cycle, Bits bits, std::string_view text) {
+    if (cycle >= window_.from) {
+        const auto earlier =
+            std::find_if(queue_.rbegin(), queue_.rend(),
+                         [cycle](const auto& each) { return each.cycle <= cycle; });
+        queue_.insert(earlier.base(), {cycle, probe, bits, std::string{text}});
+    } else if (cycle >= signals_[probe].since) {
+        signals_[probe].since = cycle;
+        assign(probe, bits, text);
+    }
 }
 
 void WaveRecorder::pause(Cycles now, bool paused) {
@@ -82,12 +112,12 @@ void WaveRecorder::pause(Cycles now, bool paused) {
     is_paused_ = paused;
 }
 
-void WaveRecorder::assign(unsigned probe, std::uint64_t value, std::string_view text) {
+void WaveRecorder::assign(unsigned probe, Bits bits, std::string_view text) {
     Signal& signal = signals_[probe];
-    if (signal.width == Probe::text ? signal.text == text : signal.value == value) {
+    if (signal.width == Probe::text ? signal.text == text : signal.bits == bits) {
         return;
     }
-    signal.value = value;
+    signal.bits = bits;
     if (signal.width == Probe::text) {
         signal.text = text;
     }
@@ -102,9 +132,8 @@ void WaveRecorder::advance_to(Cycles cycle) {
         throw std::logic_error{"a probe was set in the past"};
     }
     while (true) {
-        for (; !queue_.empty() && queue_.begin()->first <= now_; queue_.erase(queue_.begin())) {
-            const Change& change = queue_.begin()->second;
-            assign(change.probe, change.value, change.text);
+        for (; !queue_.empty() && queue_.front().cycle <= now_; queue_.pop_front()) {
+            assign(queue_.front().probe, queue_.front().bits, queue_.front().text);
         }
         if (now_ == cycle) {
             return;
@@ -123,8 +152,8 @@ void WaveRecorder::advance_to(Cycles cycle) {
 
 void WaveRecorder::write_cycle() {
     writer_->set_time(now_ * timebase_.period());
-    assign(cycle_count_, now_, {});
-    assign(clock_, 1, {});
+    assign(cycle_count_, {now_}, {});
+    assign(clock_, {1}, {});
     if (!std::exchange(is_recording_, true)) {
         has_recorded_ = true;
         for (unsigned number = 0; number < signals_.size(); ++number) {
@@ -138,7 +167,7 @@ void WaveRecorder::write_cycle() {
     changed_.clear();
 
     writer_->set_time(now_ * timebase_.period() + timebase_.period() / 2);
-    signals_[clock_].value = 0;
+    signals_[clock_].bits = {};
     write_signal(clock_);
 }
 
@@ -150,7 +179,12 @@ void WaveRecorder::write_signal(unsigned number) {
     }
     std::array<char, 64> digits;
     for (unsigned bit = 0; bit < signal.width; bit += 8) {
-        std::memcpy(&digits[56 - bit], digits_of_byte[signal.value >> bit & 0xff].data(), 8);
+        std::memcpy(&digits[56 - bit], digits_of_byte[signal.bits.value >> bit & 0xff].data(), 8);
+    }
+    for (unsigned bit = 0; signal.bits.unknown != 0 && bit < signal.width; ++bit) {
+        if ((signal.bits.unknown >> bit & 1) != 0) {
+            digits[63 - bit] = 'x';
+        }
     }
     writer_->change_bits(number, {digits.end() - signal.width, digits.end()});
 }
@@ -168,7 +202,7 @@ void WaveRecorder::write_unknown() {
 }
 
 void WaveRecorder::finish(Cycles end) {
-    advance_to(std::max({end, now_ + 1, queue_.empty() ? 0 : queue_.rbegin()->first + 1}));
+    advance_to(std::max({end, now_ + 1, queue_.empty() ? 0 : queue_.back().cycle + 1}));
     if (is_recording_) {
         writer_->set_time(now_ * timebase_.period());
     } else if (!has_recorded_) {

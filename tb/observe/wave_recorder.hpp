@@ -4,7 +4,8 @@
 #include "callsim/sim/probe.hpp"
 #include "callsim/sim/timebase.hpp"
 
-#include <map>
+#include <deque>
+#include <set>
 
 namespace callsim {
 
@@ -18,9 +19,13 @@ public:
         Cycles to = never; ///< the first cycle left out
     };
 
-    /// The file's extension picks the format; throws InputError for an unknown one.
+    /// The file's extension picks the format. Any patterns pick the probes, as in `--wave-signals`.
+    /// Throws InputError for an unknown extension, or a pattern that picks nothing.
     WaveRecorder(OutputFile& file, const sc_core::sc_object& root, const Timebase& timebase,
-                 Window window);
+                 Window window, const std::vector<std::string>& patterns = {});
+
+    /// Throws InputError unless the extension is that of a format.
+    static void check_name(const std::filesystem::path& path);
 
     /// Leaves out the cycles from now on, or takes them in again.
     void pause(Cycles now, bool paused);
@@ -35,23 +40,27 @@ public:
     void set(unsigned probe, Cycles now, std::string_view text) override;
     void schedule(unsigned probe, Cycles later, std::uint64_t value) override;
     void schedule(unsigned probe, Cycles later, std::string_view text) override;
+    void schedule_bits(unsigned probe, Cycles later, Bits bits) override;
 
 private:
     struct Signal {
         unsigned width;
-        std::uint64_t value = 0;
+        Bits bits{};
         std::string text{};
         bool is_changed = false;
+        Cycles since = 0; ///< only kept up before the window
     };
     struct Change {
+        Cycles cycle;
         unsigned probe;
-        std::uint64_t value;
+        Bits bits;
         std::string text;
     };
 
     unsigned declare(const std::string& name, unsigned width);
-    void declare_below(const sc_core::sc_object& module);
-    void assign(unsigned probe, std::uint64_t value, std::string_view text);
+    void declare_below(const sc_core::sc_object& module, const std::set<const Probe*>& picked);
+    void change(unsigned probe, Cycles cycle, Bits bits, std::string_view text);
+    void assign(unsigned probe, Bits bits, std::string_view text);
     void write_cycle();
     void write_signal(unsigned number);
     void write_unknown();
@@ -64,7 +73,7 @@ private:
     Window window_;
     std::vector<Signal> signals_;
     std::vector<unsigned> changed_;
-    std::multimap<Cycles, Change> queue_;
+    std::deque<Change> queue_; ///< in order of time
     unsigned clock_ = 0;
     unsigned cycle_count_ = 0;
     Cycles now_ = 0;

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <csignal>
+
 namespace callsim {
 namespace {
 
@@ -18,9 +20,12 @@ std::string packed(const Parcel& parcel) {
     return bytes;
 }
 
-Parcel outcome_of(const std::function<Parcel(const Ask&)>& work, const Ask& ask) {
+/// The child's side of a call.
+Parcel outcome_of(const std::function<Parcel(const Ask&)>& work, const Dialogue& parent) {
     try {
-        return {{"result", work(ask)}};
+        return {{"result", work([&parent](const Parcel& question) {
+                     return Parcel::from_cbor(parent(packed(question)));
+                 })}};
     } catch (const InputError& error) {
         return {{"input_error", error.what()}};
     } catch (const SettingError& error) {
@@ -30,17 +35,13 @@ Parcel outcome_of(const std::function<Parcel(const Ask&)>& work, const Ask& ask)
     }
 }
 
-} // namespace
+Dialogue answering(const Ask& answer) {
+    return [&answer](const std::string& bytes) { return packed(answer(Parcel::from_cbor(bytes))); };
+}
 
-Parcel run_in_child(const std::function<Parcel(const Ask&)>& work, const Ask& answer) {
-    const auto in_child = [&work](const Dialogue& parent) {
-        return packed(outcome_of(work, [&parent](const Parcel& question) {
-            return Parcel::from_cbor(parent(packed(question)));
-        }));
-    };
-    Parcel outcome = Parcel::from_cbor(call_in_copy(in_child, [&answer](const std::string& bytes) {
-        return packed(answer(Parcel::from_cbor(bytes)));
-    }));
+/// The parent's side.
+Parcel result_of(const std::string& bytes) {
+    Parcel outcome = Parcel::from_cbor(bytes);
     if (outcome.contains("input_error")) {
         throw InputError{outcome["input_error"].get<std::string>()};
     }
@@ -52,6 +53,50 @@ Parcel run_in_child(const std::function<Parcel(const Ask&)>& work, const Ask& an
         throw std::runtime_error{outcome["error"].get<std::string>()};
     }
     return std::move(outcome["result"]);
+}
+
+/// While it lives, a new process is made deaf to the signals that stop a run.
+class InterruptsHeld {
+public:
+    InterruptsHeld() {
+        sigset_t held;
+        sigemptyset(&held);
+        for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+            sigaddset(&held, number);
+        }
+        sigprocmask(SIG_BLOCK, &held, &before_);
+    }
+    ~InterruptsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+    InterruptsHeld(const InterruptsHeld&) = delete;
+    InterruptsHeld& operator=(const InterruptsHeld&) = delete;
+
+private:
+    sigset_t before_{};
+};
+
+} // namespace
+
+Parcel run_in_child(const std::function<Parcel(const Ask&)>& work, const Ask& answer) {
+    return result_of(
+        call_in_copy([&work](const Dialogue& parent) { return packed(outcome_of(work, parent)); },
+                     answering(answer)));
+}
+
+SpareProcess::SpareProcess(const Work& work) {
+    const auto serve = [&work](const std::string& order, const Dialogue& original) {
+        const auto ordered = [&](const Ask& ask) { return work(Parcel::from_cbor(order), ask); };
+        return call_in_copy(
+            [&ordered](const Dialogue& parent) { return packed(outcome_of(ordered, parent)); },
+            original);
+    };
+    const InterruptsHeld held;
+    copy_ = std::make_unique<WaitingCopy>(serve);
+}
+
+SpareProcess::~SpareProcess() = default;
+
+Parcel SpareProcess::run(const Parcel& order, const Ask& answer) {
+    return result_of(copy_->call(packed(order), answering(answer)));
 }
 
 } // namespace callsim

@@ -2,11 +2,14 @@
 
 #include "callsim/lines/line_reports.hpp"
 #include "callsim/observe/save_file.hpp"
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/observe/traces.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/procedure_names.hpp"
+#include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim {
@@ -37,6 +40,34 @@ SourceTexts sources_of(const Program& program) {
 }
 
 } // namespace
+
+void show_procedures(Simulation& simulation) {
+    // A processor that waited for the bus tells of a call after the cycle in which it began.
+    const auto show = [&board = simulation.board(), &calls = simulation.calls()](Cycles now) {
+        board.procedure.schedule(now, std::string_view{calls.procedure(calls.running()).name});
+        board.call_depth.schedule(now, calls.depth());
+    };
+    show(0);
+    simulation.processor().control.listen([show](const ControlEvent& event) { show(event.cycle); });
+}
+
+void rehearse_wave(const Simulation& simulation, const OutputFiles& outputs,
+                   const RecordingRequest& request) {
+    WaveRecorder::check_name(request.wave);
+    outputs.rehearse(request.wave);
+    if (const auto save_file = free_save_file(request.wave)) {
+        outputs.rehearse(*save_file);
+    }
+    pick_signals(simulation.board(), request.wave_signals);
+    if (!request.wave_procedure.empty()) {
+        address_of(simulation.program(), request.wave_procedure);
+    }
+}
+
+std::string waveform_line(const std::filesystem::path& wave) {
+    return fmt::format("waveform: {} (view: {})\n", wave.string(),
+                       shell_command(viewer_words(as_argument(wave))));
+}
 
 Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     : simulation_{simulation}, outputs_{files_read(simulation.program(), request)} {
@@ -79,7 +110,9 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
         chrome_trace_.emplace(outputs_.open(request.chrome_trace), simulation.calls(),
                               simulation.program().name);
     }
-    if (!request.wave.empty()) {
+    if (request.is_wave_deferred) {
+        rehearse_wave(simulation, outputs_, request);
+    } else if (!request.wave.empty()) {
         record_waves(request);
     }
 }
@@ -93,22 +126,16 @@ std::string Recordings::annotated_source() const {
 void Recordings::record_waves(const RecordingRequest& request) {
     Board& board = simulation_.board();
     const Timebase& timebase = simulation_.processor().timebase();
-    waves_.emplace(outputs_.open(request.wave), board, timebase, request.wave_window);
+    waves_.emplace(outputs_.open(request.wave), board, timebase, request.wave_window,
+                   request.wave_signals);
 
     const Machine& machine = *simulation_.program().machine;
-    FirstView view{machine.first_view, machine.radix.is_octal, request.wave_window.from};
+    FirstView view{machine.first_view, machine.radix.is_octal, request.wave_window.from,
+                   request.wave_marker, request.wave_signals};
     view.probes.insert(view.probes.begin(), "procedure");
     save_file_ = write_save_file(outputs_, request.wave, board, timebase, view);
 
-    const CallStack& calls = simulation_.calls();
-    // A processor that waited for the bus tells of a call after the cycle in which it began.
-    const auto show_procedure = [&board, &calls](Cycles now) {
-        board.procedure.schedule(now, std::string_view{calls.procedure(calls.running()).name});
-        board.call_depth.schedule(now, calls.depth());
-    };
-    show_procedure(0);
-    simulation_.processor().control.listen(
-        [show_procedure](const ControlEvent& event) { show_procedure(event.cycle); });
+    show_procedures(simulation_);
     if (!request.wave_procedure.empty()) {
         record_only_in(request.wave_procedure);
     }

@@ -24,7 +24,20 @@ struct RecordingRequest {
     std::string command{}; ///< for the report: how to repeat the run
     std::filesystem::path callgrind{};
     bool profiles_lines = false; ///< for the statistics and annotated_source(); it slows the run
+    std::vector<std::string> wave_signals{}; ///< patterns; with none, all signals
+    std::optional<Cycles> wave_marker{};     ///< the cycle that the viewer points at
+    bool is_wave_deferred = false;           ///< a later run will write it, so it is only checked
 };
+
+/// Keeps the board's probes of the running procedure up to date. Call before the run.
+void show_procedures(Simulation& simulation);
+
+/// Throws the InputError that the request's waveform would meet, but makes no file.
+void rehearse_wave(const Simulation& simulation, const OutputFiles& outputs,
+                   const RecordingRequest& request);
+
+/// The line that tells a user of a waveform, and how to view it.
+std::string waveform_line(const std::filesystem::path& wave);
 
 /// Opens a run's files before it starts, so that a bad one is refused at once, and puts them all
 /// in place when it has ended.

@@ -1,8 +1,6 @@
 #include "callsim/run/stack_watch.hpp"
 
-#include "callsim/run/procedure_names.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
-#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
 
@@ -34,31 +32,16 @@ void StackWatch::add_moment(const std::string& moment) {
         cycles_.insert(*cycle);
         return;
     }
-    const std::size_t colon = moment.rfind(':');
-    const std::string name = moment.substr(0, colon);
-    const std::uint64_t count =
-        colon == std::string::npos ? 1 : parse_number(moment.substr(colon + 1)).value_or(0);
-    if (count == 0) {
-        throw InputError{fmt::format(
-            "callsim: error: --stack-at {}: after the colon comes which entry, counted from 1",
-            quote(moment))};
-    }
-    const Address address = address_of(simulation_.program(), name);
-    if (address == simulation_.program().entry() && count == 1) {
+    if (ProcedureEntry entry{simulation_.program(), moment, "--stack-at"}; entry.has_come()) {
         cycles_.insert(0);
     } else {
-        entries_.push_back(
-            {name, address, count, address == simulation_.program().entry() ? 1U : 0U});
+        entries_.push_back(std::move(entry));
     }
 }
 
 void StackWatch::note_entry(const ControlEvent& event) {
-    using Kind = ControlEvent::Kind;
-    if (event.kind != Kind::call && event.kind != Kind::swap && !event.is_new) {
-        return;
-    }
-    for (Entry& entry : entries_) {
-        if (entry.address == event.target && ++entry.seen == entry.wanted) {
+    for (ProcedureEntry& entry : entries_) {
+        if (entry.comes_with(event)) {
             print_(view(
                 fmt::format("at cycle {}, on entry {} to {}", event.cycle, entry.seen, entry.name),
                 event.target));
@@ -88,8 +71,8 @@ std::string StackWatch::last_words(const Stop& stop) const {
     for (const Cycles cycle : cycles_) {
         text += fmt::format("no stack at cycle {}: the run had ended\n", cycle);
     }
-    for (const Entry& entry : entries_) {
-        if (entry.seen < entry.wanted) {
+    for (const ProcedureEntry& entry : entries_) {
+        if (!entry.has_come()) {
             text += fmt::format("no stack on entry {} to {}: its entries were {}\n", entry.wanted,
                                 entry.name, entry.seen);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/observe/stack/stack_reader.hpp"
+#include "callsim/run/procedure_names.hpp"
 #include "callsim/run/simulation.hpp"
 
 #include <set>
@@ -28,13 +29,6 @@ public:
     [[nodiscard]] std::string last_words(const Stop& stop) const;
 
 private:
-    struct Entry {
-        std::string name;
-        Address address;
-        std::uint64_t wanted;
-        std::uint64_t seen = 0;
-    };
-
     void add_moment(const std::string& moment);
     void note_cycle(Cycles now, Address next);
     void note_entry(const ControlEvent& event);
@@ -45,7 +39,7 @@ private:
     std::size_t frames_;
     Printer print_;
     std::set<Cycles> cycles_;
-    std::vector<Entry> entries_;
+    std::vector<ProcedureEntry> entries_;
 };
 
 } // namespace callsim

@@ -6,9 +6,11 @@
 #include "callsim/debug/gdb_stub.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/diff/difference.hpp"
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/regress/manifest.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/run/trigger.hpp"
 #include "callsim/spill/trace.hpp"
 #include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/image/formats.hpp"
@@ -171,6 +173,19 @@ Target debugger(std::string (Reader::*take)(std::string_view), const std::string
             [seed] { return Texts{seed}; }};
 }
 
+/// The first line is an event, and each further one a pattern of signals.
+void watch_event(const std::string& text) {
+    const Program program = compiled("fib.pas", "samson");
+    ScriptedTerminal terminal;
+    Simulation simulation{program, terminal};
+    std::string_view rest = text;
+    Trigger trigger{simulation, std::string{take_line(rest)}};
+    while (!rest.empty()) {
+        pick_signals(simulation.board(), {std::string{take_line(rest)}});
+    }
+    trigger.finish(simulation.run(brief_run));
+}
+
 Target reference_reader(Conformance (*conform)(const std::filesystem::path&),
                         const std::string& seed) {
     return {[conform](const std::string& text) { conform(as_file("input.json", text)); },
@@ -200,6 +215,17 @@ std::map<std::string, Target> all_targets() {
         {"source.asm", assembler("i8086", ".asm")},
         {"board", {configure_board, boards}},
         {"statistics", {explain_statistics, [] { return Texts{std::string{saved_run}}; }}},
+        {"event",
+         {watch_event,
+          [] {
+              return Texts{"call:fib:3\ncpu.bus.*\nalu.?",
+                           "pc:0x100",
+                           "write:fib",
+                           "spill",
+                           "fault",
+                           "cpu.bus.address[31:0]=0o17",
+                           "micro_step=start a read"};
+          }}},
         {"trace",
          {[](const std::string& text) { check_fit(spill::parse_trace("input", text), 16); },
           [] { return Texts{"call A 7 # first\ncall B 8\nret\nRET\n"}; }}},

@@ -74,6 +74,18 @@ pid_t start_copy(const std::function<int()>& work) {
     }
 }
 
+[[noreturn]] void end_like(const Ending& ending) {
+    if (ending.kind == Ending::Kind::crashed) {
+        std::raise(ending.code);
+    }
+    _exit(ending.kind == Ending::Kind::exited ? ending.code : 128 + ending.code);
+}
+
+} // namespace
+
+// These have a namespace with a name, since a WaitingCopy holds them.
+namespace processes {
+
 /// A running job. It is killed if it is dropped before it has ended.
 class Child {
 public:
@@ -166,47 +178,62 @@ private:
     int socket_;
 };
 
-[[noreturn]] void end_like(const Ending& ending) {
-    if (ending.kind == Ending::Kind::crashed) {
-        std::raise(ending.code);
-    }
-    _exit(ending.kind == Ending::Kind::exited ? ending.code : 128 + ending.code);
-}
+} // namespace processes
 
-} // namespace
+using processes::Channel;
+using processes::Child;
 
-std::string call_in_copy(const std::function<std::string(const Dialogue& ask)>& work,
-                         const Dialogue& answer) {
+struct WaitingCopy::Link {
+    Channel channel;
+    std::optional<Child> child;
+
+    explicit Link(int socket) : channel{socket} {}
+};
+
+WaitingCopy::WaitingCopy(const Work& work) {
     std::array<int, 2> sockets{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
         throw std::system_error{errno, std::generic_category(), "cannot start a process"};
     }
-    const Channel ours{sockets[0]};
-    std::optional<Channel> theirs{sockets[1]};
+    const Channel theirs{sockets[1]};
+    link_ = std::make_unique<Link>(sockets[0]);
     const auto ask = [&theirs](const std::string& question) {
-        theirs->send({false, question});
-        return theirs->receive().value().text;
+        theirs.send({false, question});
+        return theirs.receive().value().text;
     };
     const auto serve = [&] {
-        const std::string result = work(ask);
-        std::cout.flush();
-        std::fflush(stdout);
-        theirs->send({true, result});
+        while (const std::optional<Channel::Message> order = theirs.receive()) {
+            const std::string result = work(order->text, ask);
+            std::cout.flush();
+            std::fflush(stdout);
+            theirs.send({true, result});
+        }
         return 0;
     };
-    Child child{{.timeout = std::chrono::seconds::max(), .work = serve}};
-    theirs.reset();
-    while (std::optional<Channel::Message> message = ours.receive()) {
+    link_->child.emplace(Job{.timeout = std::chrono::seconds::max(), .work = serve});
+}
+
+WaitingCopy::~WaitingCopy() = default;
+
+std::string WaitingCopy::call(const std::string& order, const Dialogue& answer) {
+    link_->channel.send({false, order});
+    while (std::optional<Channel::Message> message = link_->channel.receive()) {
         if (message->is_last) {
             return std::move(message->text);
         }
-        ours.send({false, answer(message->text)});
+        link_->channel.send({false, answer(message->text)});
     }
     std::optional<Ending> ending;
     do {
-        ending = child.ending(0);
+        ending = link_->child->ending(0);
     } while (!ending && errno == EINTR);
     end_like(ending.value_or(Ending{Ending::Kind::exited, EXIT_FAILURE, 0}));
+}
+
+std::string call_in_copy(const std::function<std::string(const Dialogue& ask)>& work,
+                         const Dialogue& answer) {
+    WaitingCopy copy{[&work](const std::string&, const Dialogue& ask) { return work(ask); }};
+    return copy.call({}, answer);
 }
 
 void run_jobs(const std::vector<Job>& jobs, unsigned at_once,

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,21 @@ using Dialogue = std::function<std::string(const std::string&)>;
 /// here meanwhile. If the copy crashes or exits instead, this process ends in the same way.
 std::string call_in_copy(const std::function<std::string(const Dialogue& ask)>& work,
                          const Dialogue& answer);
+
+/// The same, with the copy made now and called later, any number of times.
+class WaitingCopy {
+public:
+    using Work = std::function<std::string(const std::string& order, const Dialogue& ask)>;
+
+    explicit WaitingCopy(const Work& work);
+    ~WaitingCopy();
+
+    std::string call(const std::string& order, const Dialogue& answer);
+
+private:
+    struct Link;
+    std::unique_ptr<Link> link_;
+};
 
 struct HostCommand {
     std::vector<std::string> arguments;

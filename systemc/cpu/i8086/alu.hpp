@@ -48,10 +48,10 @@ private:
     bool link_ = false;
     ResetState state_{link_};
 
-    Probe a_probe_{"a", 16};
-    Probe b_probe_{"b", 16};
-    Probe result_probe_{"result", 16};
-    Probe link_probe_{"link", 1};
+    Probe a_probe_{"a", 16, "The ALU's first operand"};
+    Probe b_probe_{"b", 16, "The ALU's second operand"};
+    Probe result_probe_{"result", 16, "The ALU's result"};
+    Probe link_probe_{"link", 1, "The carry between the steps of a multiplication or a division"};
 };
 
 } // namespace callsim::i8086

@@ -39,6 +39,7 @@ void BusUnit::restart(std::span<const Byte> queued) {
         queue_ |= std::uint64_t{byte} << 8 * queued_++;
     }
     fetch_offset_ = static_cast<Word>(registers_[micro::ip] + queued_);
+    probes_.rest(now());
 }
 
 std::vector<Byte> BusUnit::queue() const {
@@ -143,29 +144,26 @@ void BusUnit::finish_request(bool is_answered) {
 void BusUnit::end_clock_observed() {
     pins_.state = state_;
     pins_.cycle = cycle_;
-    if (state_probe_.is_on()) {
-        show(timeline().now());
+    if (queue_probe_.is_awake()) {
+        show_queue(now());
     }
     clocks.emit(pins_);
+    probes_.report(action_, now());
     pins_.queue_action = std::exchange(action_, QueueAction::none);
     pins_.queue_byte = taken_;
-    step();
+    if (state_ != TState::t1) {
+        return step();
+    }
+    probes_.begin(cycle_, now(), (registers_[micro::flags] & flag::interrupt) != 0);
+    transfer();
+    probes_.end(cycle_, t4_,
+                cycle_.kind == BusCycle::Kind::code ? arriving_ != 0 : !failed_request_);
 }
 
-void BusUnit::show(Cycles now) {
-    state_probe_.set(now, name_of(state_));
-    status_probe_.set(now, state_ == TState::ti ? std::string_view{} : name_of(cycle_.kind));
-    ale_probe_.set(now, state_ == TState::t1);
-    if (state_ == TState::t1) {
-        address_probe_.set(now, cycle_.address);
-        bhe_probe_.set(now, !cycle_.uses_high_lane());
-    } else if (state_ != TState::ti && now + 1 == t4_) {
-        data_probe_.set(now, cycle_.data << cycle_.address % 2 * 8);
-    }
+void BusUnit::show_queue(Cycles now) {
     const std::string bytes = fmt::format("{:02X}", fmt::join(queue(), " "));
     queue_probe_.set(now, std::string_view{bytes});
     length_probe_.set(now, queued_);
-    action_probe_.set(now, name_of(pins_.queue_action));
 }
 
 } // namespace callsim::i8086

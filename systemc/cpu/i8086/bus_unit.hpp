@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/core/bus_master.hpp"
+#include "callsim/cpu/i8086/pin_probes.hpp"
 #include "callsim/cpu/i8086/register_file.hpp"
 
 namespace callsim::i8086 {
@@ -175,7 +176,7 @@ private:
     void finish_fetch(bool is_answered);
     void finish_request(bool is_answered);
     void end_clock_observed();
-    void show(Cycles now);
+    void show_queue(Cycles now);
     [[nodiscard]] bool has_other_listeners() const override { return clocks.is_on(); }
 
     const RegisterFile& registers_;
@@ -208,15 +209,9 @@ private:
     Counter aborted_fetches_{"aborted_fetches"};
     Counter flushes_{"flushes"};
     Counter flushed_bytes_{"flushed_bytes"};
-    Probe state_probe_{"t_state", Probe::text};
-    Probe status_probe_{"status", Probe::text};
-    Probe ale_probe_{"ale", 1};
-    Probe bhe_probe_{"bhe_n", 1};
-    Probe address_probe_{"address", 20};
-    Probe data_probe_{"data", 16};
-    Probe queue_probe_{"queue", Probe::text};
-    Probe length_probe_{"queue_length", 3};
-    Probe action_probe_{"queue_status", Probe::text};
+    PinProbes probes_;
+    Probe queue_probe_{"queue", Probe::text, "The bytes in the queue, the next one first"};
+    Probe length_probe_{"queue_length", 3, "How many they are"};
 };
 
 } // namespace callsim::i8086

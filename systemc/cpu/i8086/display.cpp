@@ -7,7 +7,9 @@
 namespace callsim::i8086 {
 
 void Display::began(Cycles now, Address address, std::string_view name) {
-    log.begin(now, name.empty() ? cpu_.disassemble(address) : name);
+    log.name(name.empty() ? cpu_.disassemble(address) : name);
+    // An instruction shows once its first byte has come.
+    log.show(now, name);
     began_ = now;
     address_ = address;
     registers_.show(now);
@@ -20,6 +22,7 @@ void Display::ended(Cycles now) {
 
 void Display::loaded(Cycles now, std::string_view what, Byte byte) {
     end_step();
+    log.show(now, log.text());
     loader_text_ = {fmt::format("{:<24}", "loader"), fmt::format("{} := queue", what)};
     begin_step(now, loader_text_);
     values_ = fmt::format("{}={:02X} ", what, byte);

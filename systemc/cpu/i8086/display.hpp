@@ -15,7 +15,7 @@ public:
 
     Display(Processor& cpu, RegisterFile& registers) : log{cpu}, cpu_{cpu}, registers_{registers} {}
 
-    [[nodiscard]] bool is_on() const { return log.is_wanted(); }
+    [[nodiscard]] bool is_on() const { return log.is_wanted_now(); }
 
     /// An instruction is disassembled; the entry to an interrupt has a name.
     void began(Cycles now, Address address, std::string_view name = {});
@@ -50,8 +50,8 @@ private:
     std::string values_;
     ResetState state_{step_, values_};
 
-    Probe micro_address_probe_{"micro_address", Probe::text};
-    Probe micro_step_probe_{"micro_step", Probe::text};
+    Probe micro_address_probe_{"micro_address", Probe::text, "The micro-step's routine and number"};
+    Probe micro_step_probe_{"micro_step", Probe::text, "What the micro-step does"};
 };
 
 } // namespace callsim::i8086

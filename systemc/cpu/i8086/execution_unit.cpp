@@ -32,14 +32,14 @@ ExecutionUnit::ExecutionUnit(const sc_core::sc_module_name& name, const Units& u
       alu_{units.alu}, bus_{units.bus}, interrupts_{units.interrupts}, display_{cpu_, registers_} {}
 
 Stop ExecutionUnit::run() {
-    const bool is_observed = display_.is_on();
+    is_observed_ = display_.is_on();
     is_below_stack_limit_ = registers_[micro::sp] < guards.stack_limit;
     try {
         while (!stop_) {
-            is_observed ? run_instruction<true>() : run_instruction<false>();
+            is_observed_ ? run_instruction<true>() : run_instruction<false>();
         }
     } catch (const Abandoned&) {
-        if (is_observed) {
+        if (is_observed_) {
             display_.ended(timeline_.now());
         }
     }

@@ -112,6 +112,8 @@ private:
     ResetState state_{address_, service_caller_, stop_};
 
     Display display_;
+    bool is_observed_ = false;
+    WakeHook wake_hook_{[this] { is_observed_ = display_.is_on(); }};
 };
 
 } // namespace callsim::i8086

@@ -7,12 +7,14 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name) : sc_module{name
     std::ranges::copy(constants, &words_[micro::zero]);
     words_[micro::flags] = flag::always_set;
     for (unsigned index = 0; index < micro::zero; ++index) {
-        probes_.emplace_back(names[index].data(), 16);
+        probes_.emplace_back(names[index].data(), 16,
+                             index < micro::programmer_registers ? "A register"
+                                                                 : "A latch of the micro-program");
     }
 }
 
 void RegisterFile::show(Cycles now) {
-    if (stack_top_probe_.is_on()) {
+    if (stack_top_probe_.is_awake()) {
         for (unsigned index = 0; index < probes_.size(); ++index) {
             probes_[index].set(now, words_[index]);
         }

@@ -48,7 +48,7 @@ private:
     std::array<Word, micro::stored_operands> words_{};
     ResetState state_{words_};
     std::deque<Probe> probes_;
-    Probe stack_top_probe_{"ss_sp", 20};
+    Probe stack_top_probe_{"ss_sp", 20, "The top of the stack as an address: 16 times SS, plus SP"};
 };
 
 } // namespace callsim::i8086

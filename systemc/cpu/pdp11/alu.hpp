@@ -43,9 +43,9 @@ public:
     void show(Cycles now, Word a, Word b, Word result);
 
 private:
-    Probe a_probe_{"a", 16};
-    Probe b_probe_{"b", 16};
-    Probe result_probe_{"result", 16};
+    Probe a_probe_{"a", 16, "The ALU's first operand"};
+    Probe b_probe_{"b", 16, "The ALU's second operand"};
+    Probe result_probe_{"result", 16, "The ALU's result"};
 };
 
 } // namespace callsim::pdp11

@@ -3,6 +3,7 @@
 #include "callsim/core/bus_master.hpp"
 #include "callsim/cpu/pdp11/cause.hpp"
 #include "callsim/cpu/pdp11/isa/instructions.hpp"
+#include "callsim/cpu/pdp11/qbus_probes.hpp"
 
 namespace callsim::pdp11 {
 
@@ -69,7 +70,9 @@ public:
     void supply(Word data, Cycles now) {
         awaits_data_ = false;
         cycle_.written = cycle_.is_byte ? data & 0377 : data;
-        data_out_probe_.set(now, cycle_.written);
+        if (is_observed()) [[unlikely]] {
+            probes_.begin_write(cycle_, now);
+        }
         const Initiator::Reply reply = carry_out(Transfer::Kind::write, [&] {
             return cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
                                   : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
@@ -150,11 +153,7 @@ private:
     ResetState state_{cycle_, free_from_, data_ready_, data_, has_request_, awaits_data_};
 
     Counter timeouts_{"timeouts"};
-    Probe sync_probe_{"sync", 1};
-    Probe kind_probe_{"kind", Probe::text};
-    Probe address_probe_{"address", 16};
-    Probe data_in_probe_{"data_in", 16};
-    Probe data_out_probe_{"data_out", 16};
+    QbusProbes probes_;
 };
 
 } // namespace callsim::pdp11

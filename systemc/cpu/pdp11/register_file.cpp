@@ -5,8 +5,9 @@
 namespace callsim::pdp11 {
 
 RegisterFile::RegisterFile(const sc_core::sc_module_name& name) : sc_module{name} {
-    for (const std::string_view register_name : names) {
-        probes_.emplace_back(register_name.data(), 16);
+    for (unsigned index = 0; index < names.size(); ++index) {
+        probes_.emplace_back(names[index].data(), 16,
+                             index <= psw_register ? "A register" : "A latch of the micro-program");
     }
     shown_.fill(-1);
     // As the start-up code of a VM1 board leaves it: interrupts masked, after a move of zero.

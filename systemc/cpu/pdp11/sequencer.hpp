@@ -108,8 +108,9 @@ private:
     ResetState state_{plan_, entry_, opcode_, address_, next_, carry_hidden_for_, halt_account_};
 
     Counter traps_{"traps"};
-    Probe init_probe_{"init", 1};
+    Probe init_probe_{"init", 1, "INIT: RESET clears the devices"};
     SequencerDisplay display_;
+    WakeHook wake_hook_{[this] { is_observed_ = display_.is_on(); }};
 };
 
 } // namespace callsim::pdp11

@@ -23,7 +23,7 @@ public:
 
     SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu);
 
-    [[nodiscard]] bool is_on() const { return log.is_wanted(); }
+    [[nodiscard]] bool is_on() const { return log.is_wanted_now(); }
 
     void instruction_began(Cycles now, Cycles fetched, Word address, Word opcode);
     void entry_began(Cycles now, Cycles fetched, Word address, std::string_view name);
@@ -51,9 +51,9 @@ private:
     Word address_ = 0;
     std::uint64_t written_ = 0;
 
-    Probe opcode_probe_{"ir", 16};
-    Probe micro_address_probe_{"micro_address", 10};
-    Probe micro_step_probe_{"micro_step", Probe::text};
+    Probe opcode_probe_{"ir", 16, "The instruction register"};
+    Probe micro_address_probe_{"micro_address", 10, "The micro-step's place in the control store"};
+    Probe micro_step_probe_{"micro_step", Probe::text, "What the micro-step does"};
 };
 
 } // namespace callsim::pdp11

@@ -44,11 +44,11 @@ private:
 
     Counter addresses_{"addresses"};
     Counter indexed_{"indexed"};
-    Probe base_register_probe_{"base_register", 4};
-    Probe base_probe_{"base", 32};
-    Probe index_probe_{"index", 32};
-    Probe displacement_probe_{"displacement", 12};
-    Probe sum_probe_{"address", 24};
+    Probe base_register_probe_{"base_register", 4, "The number of the base register"};
+    Probe base_probe_{"base", 32, "The base address"};
+    Probe index_probe_{"index", 32, "The index"};
+    Probe displacement_probe_{"displacement", 12, "The displacement"};
+    Probe sum_probe_{"address", 24, "Their sum"};
 };
 
 } // namespace callsim::s360

@@ -90,10 +90,10 @@ private:
     bool carries_ = false;
     bool overflows_ = false;
 
-    Probe operation_probe_{"operation", Probe::text};
-    Probe left_probe_{"left", 32};
-    Probe right_probe_{"right", 32};
-    Probe result_probe_{"result", 32};
+    Probe operation_probe_{"operation", Probe::text, "What the adder does"};
+    Probe left_probe_{"left", 32, "Its left operand"};
+    Probe right_probe_{"right", 32, "Its right operand"};
+    Probe result_probe_{"result", 32, "Its result"};
 };
 
 } // namespace callsim::s360

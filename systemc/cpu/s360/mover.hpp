@@ -110,8 +110,8 @@ private:
     Word changed_ = 0; ///< a mask of the result's bits that are yet to be stored
     ResetState state_{source_address_, changed_};
 
-    Probe source_probe_{"source", 32};
-    Probe result_probe_{"result", 32};
+    Probe source_probe_{"source", 32, "The word that the mover takes bytes from"};
+    Probe result_probe_{"result", 32, "The word that it puts bytes into"};
 };
 
 } // namespace callsim::s360

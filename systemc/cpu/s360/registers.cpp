@@ -10,7 +10,7 @@ namespace callsim::s360 {
 
 GeneralRegisters::GeneralRegisters(const sc_core::sc_module_name& name) : sc_module{name} {
     for (unsigned number = 0; number < count; ++number) {
-        probes_.emplace_back(fmt::format("r{}", number).c_str(), 32);
+        probes_.emplace_back(fmt::format("r{}", number).c_str(), 32, "A general register");
     }
 }
 

@@ -92,9 +92,9 @@ public:
 
 private:
     ResetState state_{control, code, length_code, condition, program_mask, address};
-    Probe value_probe_{"value", 64};
-    Probe address_probe_{"address", 24};
-    Probe condition_probe_{"condition_code", 2};
+    Probe value_probe_{"value", 64, "The program status word"};
+    Probe address_probe_{"address", 24, "The address of the next instruction"};
+    Probe condition_probe_{"condition_code", 2, "The condition code"};
 };
 
 } // namespace callsim::s360

@@ -24,10 +24,17 @@ constexpr Half right_half(Word word) {
 Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath)
     : sc_module{name}, cpu_{cpu}, d_{datapath} {}
 
-Stop Sequencer::run() {
-    is_observed_ = log_.is_wanted();
+void Sequencer::note_observers() {
+    is_observed_ = log_.is_wanted_now();
+    d_.observe({});
     if (is_observed_) {
         d_.observe([this](const char* what) { show_step(what); });
+    }
+}
+
+Stop Sequencer::run() {
+    note_observers();
+    if (is_observed_) {
         log_.begin(d_.now(), "(start)");
     }
     const Cycles first = d_.now();
@@ -35,7 +42,8 @@ Stop Sequencer::run() {
     for (Cycles start = first; !d_.stop; start = d_.now()) {
         d_.instruction_address = d_.psw.address;
         if (is_observed_) [[unlikely]] {
-            log_.begin(d_.now(), cpu_.disassemble(d_.instruction_address));
+            log_.begin_before(d_.now(), d_.storage.data_at(),
+                              cpu_.disassemble(d_.instruction_address));
         }
         run_instruction();
         log_.count_one();

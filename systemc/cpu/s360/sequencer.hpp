@@ -35,6 +35,7 @@ private:
     void take_third_halfword(std::optional<Word> subject);
     void execute_subject();
 
+    void note_observers();
     void show_step(const char* what);
 
     Processor& cpu_;
@@ -47,9 +48,10 @@ private:
     Half buffer_ = 0; ///< the right half of the last word taken
 
     bool is_observed_ = false;
+    WakeHook wake_hook_{[this] { note_observers(); }};
     Counter refetches_{"refetches"};
     Counter program_interruptions_{"program_interruptions"};
-    Probe micro_step_probe_{"micro_step", Probe::text};
+    Probe micro_step_probe_{"micro_step", Probe::text, "What this cycle's micro-step does"};
 };
 
 } // namespace callsim::s360

@@ -19,9 +19,9 @@ bool StorageInterface::rewrite(Word address, Word word) {
     return is_there;
 }
 
-void StorageInterface::announce(Transfer transfer) {
+void StorageInterface::announce(Transfer transfer, bool is_answered) {
     transfer.length += data_at_ - access_time - transfer.start;
-    probes_.show(transfer, now());
+    probes_.end(transfer, data_at_, is_answered);
     transfers.emit(transfer);
 }
 

@@ -3,6 +3,7 @@
 #include "callsim/core/bus_master.hpp"
 #include "callsim/cpu/s360/cause.hpp"
 #include "callsim/cpu/s360/mover.hpp"
+#include "callsim/cpu/s360/storage_probes.hpp"
 
 namespace callsim::s360 {
 
@@ -24,11 +25,14 @@ public:
     [[gnu::always_inline]] bool read(Word address, Transfer::Kind kind, Cycles shown = cycle_time) {
         const bool is_fetch = kind == Transfer::Kind::fetch;
         const Cycles start = now();
+        if (is_observed()) [[unlikely]] {
+            probes_.begin({start, 0, {}, kind, address, 4, 0}, 0);
+        }
         const Initiator::Reply reply = launch(
             kind, [&] { return port.read(address, 4, is_fetch ? Traffic::code : Traffic::data); });
         data_ = __builtin_bswap32(static_cast<Word>(reply.data));
         if (is_observed()) [[unlikely]] {
-            announce({start, shown, port.name(), kind, address, 4, data_});
+            announce({start, shown, port.name(), kind, address, 4, data_}, reply.ok);
         }
         return reply.ok;
     }
@@ -36,14 +40,18 @@ public:
     /// Starts to write some bytes of a word, which lie in `word` as they will in storage.
     bool write(Word address, unsigned size, Word word, Cycles shown = cycle_time) {
         const Word leading = word << 8 * (address & 3);
+        const Word bytes = leading >> (32 - 8 * size);
         const Cycles start = now();
+        if (is_observed()) [[unlikely]] {
+            probes_.begin({start, 0, {}, Transfer::Kind::write, address, size, bytes}, word);
+        }
         const Initiator::Reply reply = launch(Transfer::Kind::write, [&] {
             return port.write(address, size, __builtin_bswap32(leading), Traffic::data);
         });
         data_ = word;
         if (is_observed()) [[unlikely]] {
-            announce({start, shown, port.name(), Transfer::Kind::write, address, size,
-                      leading >> (32 - 8 * size)});
+            announce({start, shown, port.name(), Transfer::Kind::write, address, size, bytes},
+                     reply.ok);
         }
         return reply.ok;
     }
@@ -54,6 +62,8 @@ public:
 
     /// The storage data register, SDR.
     [[nodiscard]] Word data() const { return data_; }
+    /// The first cycle in which it holds the latest read's word.
+    [[nodiscard]] Cycles data_at() const { return data_at_; }
     using BusMaster::waited;
 
 private:
@@ -66,12 +76,12 @@ private:
     }
 
     /// The transfer's length is without its waits.
-    void announce(Transfer transfer);
+    void announce(Transfer transfer, bool is_answered);
 
     Word data_ = 0;
     Cycles data_at_ = Cycles{0} - (cycle_time - access_time); ///< wraps, so it is free at 0
     ResetState state_{data_, data_at_};
-    TransferProbes probes_{32, 32};
+    StorageProbes probes_;
 };
 
 } // namespace callsim::s360

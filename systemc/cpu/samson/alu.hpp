@@ -121,9 +121,9 @@ private:
     Word result_ = 0;
     bool is_fresh_ = false;
 
-    Probe a_probe_{"a", 32};
-    Probe b_probe_{"b", 32};
-    Probe result_probe_{"result", 32};
+    Probe a_probe_{"a", 32, "The ALU's first operand"};
+    Probe b_probe_{"b", 32, "The ALU's second operand"};
+    Probe result_probe_{"result", 32, "The ALU's result"};
 };
 
 } // namespace callsim::samson

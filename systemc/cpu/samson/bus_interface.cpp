@@ -10,10 +10,11 @@ BusInterface::BusInterface(const sc_core::sc_module_name& name, Timeline& timeli
                 {Cause::wait_states, Cause::bus_wait}},
       stacks_{stacks} {}
 
-void BusInterface::announce(const Request& request, std::uint64_t data, Cycles start) {
-    const Transfer transfer{start,           end_ - start, port.name(), request.kind,
-                            request.address, request.size, data};
-    probes_.show(transfer, now());
+void BusInterface::announce(Transfer transfer, std::uint64_t data, bool is_answered) {
+    transfer.length = end_ - transfer.start;
+    transfer.initiator = port.name();
+    transfer.data = data;
+    probes_.end(transfer, is_answered);
     transfers.emit(transfer);
 }
 

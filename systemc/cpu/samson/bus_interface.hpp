@@ -35,6 +35,9 @@ public:
     /// Starts a transfer on the free bus, and returns its reply at once.
     [[gnu::always_inline]] Initiator::Reply launch(const Request& request) {
         const Cycles start = now();
+        if (is_observed()) [[unlikely]] {
+            probes_.begin(transfer_of(request, start));
+        }
         const Initiator::Reply reply = carry_out(request.kind, [&] {
             return request.kind == Transfer::Kind::write
                        ? port.write(request.address, request.size, request.data, request.traffic)
@@ -43,7 +46,7 @@ public:
         end_ = start + shortest_transfer + reply.waits;
         stacks_.occupy_bus(end_ - now());
         if (is_observed()) [[unlikely]] {
-            announce(request, reply.data, start);
+            announce(transfer_of(request, start), reply.data, reply.ok);
         }
         return reply;
     }
@@ -58,12 +61,15 @@ public:
     }
 
 private:
-    void announce(const Request& request, std::uint64_t data, Cycles start);
+    [[nodiscard]] static Transfer transfer_of(const Request& request, Cycles start) {
+        return {start, 0, {}, request.kind, request.address, request.size, request.data};
+    }
+    void announce(Transfer transfer, std::uint64_t data, bool is_answered);
 
     regstack::StackSet& stacks_;
     Cycles end_ = 0;
     ResetState state_{end_};
-    TransferProbes probes_{32, 64};
+    HandshakeProbes probes_{32, 64};
 };
 
 } // namespace callsim::samson

@@ -85,8 +85,8 @@ private:
     Word requested_ = 0;
     ResetState state_{base_, position_, arrived_, requested_};
 
-    Probe pc_probe_{"pc", 32};
-    Probe queued_probe_{"queued_bytes", 5};
+    Probe pc_probe_{"pc", 32, "The program counter"};
+    Probe queued_probe_{"queued_bytes", 5, "The bytes of code in the queue or on their way"};
 };
 
 } // namespace callsim::samson

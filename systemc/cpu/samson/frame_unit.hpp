@@ -51,9 +51,9 @@ private:
     Word first_base_;
     ResetState state_{segment, fp, sp};
     Counter peak_bytes_{"peak_bytes"};
-    Probe segment_probe_{"segment", 32};
-    Probe fp_probe_{"fp", 32};
-    Probe sp_probe_{"sp", 32};
+    Probe segment_probe_{"segment", 32, "The base of the running process's segment"};
+    Probe fp_probe_{"fp", 32, "The frame pointer"};
+    Probe sp_probe_{"sp", 32, "The top of the frames in memory"};
 };
 
 } // namespace callsim::samson

@@ -12,11 +12,12 @@ constexpr unsigned most_decisions = 64;
 
 } // namespace
 
-Interpreter::Interpreter(const Program& program, Datapath& datapath, Observer observer)
-    : program_{program}, d_{datapath}, observer_{std::move(observer)} {
-    if (!observer_) {
+void Interpreter::observe(Observer observer) {
+    observer_ = std::move(observer);
+    if (!observer_ || !shown_.empty()) {
         return;
     }
+    const Program& program = program_;
     shown_.resize(program.steps.size());
     for (const Program::Routine& routine : program.routines) {
         for (std::size_t at = routine.first; at < std::size_t{routine.first} + routine.size; ++at) {

@@ -14,8 +14,10 @@ public:
     };
     using Observer = std::function<void(const Shown&)>;
 
+    Interpreter(const Program& program, Datapath& datapath) : program_{program}, d_{datapath} {}
+
     /// The observer, if any, hears of each step that takes time as it begins.
-    Interpreter(const Program& program, Datapath& datapath, Observer observer);
+    void observe(Observer observer);
 
     /// The host's code for a routine; null if it has to be run here.
     [[nodiscard]] samson::Routine code_of(std::size_t routine) const {

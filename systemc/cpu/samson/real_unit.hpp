@@ -56,9 +56,9 @@ private:
     std::uint64_t result_ = 0;
     bool is_fresh_ = false;
 
-    Probe a_probe_{"a", 64};
-    Probe b_probe_{"b", 64};
-    Probe result_probe_{"result", 64};
+    Probe a_probe_{"a", 64, "The real unit's first operand"};
+    Probe b_probe_{"b", 64, "The real unit's second operand"};
+    Probe result_probe_{"result", 64, "The real unit's result"};
 };
 
 } // namespace callsim::samson

@@ -39,9 +39,9 @@ private:
     Word idle_slices_ = 0;
     ResetState state_{ready, processes, deadline_, progress_, idle_slices_};
 
-    Probe ready_probe_{"ready", 32};
-    Probe processes_probe_{"processes", 32};
-    Probe slice_over_probe_{"slice_over", 1};
+    Probe ready_probe_{"ready", 32, "The queue of processes that can run; 0 if it is empty"};
+    Probe processes_probe_{"processes", 32, "How many processes there are"};
+    Probe slice_over_probe_{"slice_over", 1, "The time slice has run out"};
 };
 
 } // namespace callsim::samson

@@ -23,20 +23,31 @@ std::string Sequencer::disassemble(std::uint8_t first, std::uint64_t rest) const
                : samson::disassemble(encoding, decode(encoding, rest));
 }
 
-Stop Sequencer::run() {
-    is_observed_ = log_.is_wanted();
-    micro::Interpreter::Observer observer;
-    if (log_.wants_steps()) {
+void Sequencer::note_observers() {
+    if (!interpreter_) {
+        return;
+    }
+    is_observed_ = log_.is_wanted_now();
+    d_.observe({});
+    interpreter_->observe({});
+    if (log_.wants_steps_now()) {
         d_.observe([this](const char* what) { show_step(what); });
-        observer = [this](const micro::Interpreter::Shown& step) {
+        interpreter_->observe([this](const micro::Interpreter::Shown& step) {
             step_label_ = step.label;
             step_text_ = step.text;
             micro_step_probe_.set(d_.now(), step_text_);
-        };
+        });
     }
-    micro::Interpreter interpreter{*program_, d_, observer};
+    for (std::size_t byte = 0; byte < code_.size(); ++byte) {
+        code_[byte] = interpreter_->code_of(program_->decodings[byte].routine);
+    }
+}
+
+Stop Sequencer::run() {
+    interpreter_ = std::make_shared<micro::Interpreter>(*program_, d_);
+    note_observers();
     try {
-        run_until_stop(interpreter);
+        run_until_stop();
         return *d_.stop;
     } catch (const Fault& fault) {
         return {Stop::Reason::fault, d_.instruction_address, fault.what()};
@@ -49,13 +60,9 @@ Stop Sequencer::run() {
     }
 }
 
-void Sequencer::run_until_stop(micro::Interpreter& interpreter) {
+void Sequencer::run_until_stop() {
     const micro::Program& program = *program_;
-    std::array<Routine, 256> code{};
-    for (std::size_t byte = 0; byte < code.size(); ++byte) {
-        code[byte] = interpreter.code_of(program.decodings[byte].routine);
-    }
-    run_event(interpreter, "(start)", program.entries.start);
+    run_event("(start)", program.entries.start);
     while (true) {
         const Cycles start = d_.now();
         d_.instruction_address = d_.fetch.pc();
@@ -65,10 +72,10 @@ void Sequencer::run_until_stop(micro::Interpreter& interpreter) {
         if (is_observed_) [[unlikely]] {
             log_.begin(d_.now(), samson::disassemble(*encoding, d_.instruction));
         }
-        if (code[opcode] != nullptr) [[likely]] {
-            code[opcode](d_);
+        if (code_[opcode] != nullptr) [[likely]] {
+            code_[opcode](d_);
         } else {
-            interpreter.enter(routine);
+            interpreter_->enter(routine);
         }
         log_.count_one();
         retire(start);
@@ -76,28 +83,27 @@ void Sequencer::run_until_stop(micro::Interpreter& interpreter) {
             return;
         }
         if (d_.interrupts.any_raised()) [[unlikely]] {
-            run_event(interpreter, "(interrupt)", program.entries.interrupt);
+            run_event("(interrupt)", program.entries.interrupt);
         }
         if (d_.scheduler.is_slice_over(d_.now())) [[unlikely]] {
-            end_slice(interpreter);
+            end_slice();
         }
     }
 }
 
-void Sequencer::end_slice(micro::Interpreter& interpreter) {
+void Sequencer::end_slice() {
     d_.scheduler.check_progress(instructions());
     d_.scheduler.start_slice(d_.now());
     if (d_.scheduler.ready != 0) {
         ++d_.scheduler.preemptions;
-        run_event(interpreter, "(timer)", program_->entries.take_turns);
+        run_event("(timer)", program_->entries.take_turns);
     }
 }
 
-void Sequencer::run_event(micro::Interpreter& interpreter, std::string_view text,
-                          std::size_t routine) {
+void Sequencer::run_event(std::string_view text, std::size_t routine) {
     const Cycles start = d_.now();
     log_.begin(start, text);
-    interpreter.enter(routine);
+    interpreter_->enter(routine);
     retire(start);
 }
 

@@ -33,22 +33,26 @@ public:
     [[nodiscard]] std::uint64_t instructions() const { return log_.count(); }
 
 private:
-    void run_until_stop(micro::Interpreter& interpreter);
-    void end_slice(micro::Interpreter& interpreter);
-    void run_event(micro::Interpreter& interpreter, std::string_view text, std::size_t routine);
+    void run_until_stop();
+    void end_slice();
+    void run_event(std::string_view text, std::size_t routine);
 
+    void note_observers();
     void show_step(const char* what);
     void retire(Cycles start);
 
     Processor& cpu_;
     Datapath& d_;
     std::shared_ptr<const micro::Program> program_;
+    std::shared_ptr<micro::Interpreter> interpreter_;
+    std::array<Routine, 256> code_{}; ///< by opcode; null where the interpreter has to run
     InstructionLog log_{cpu_};
 
     bool is_observed_ = false;
+    WakeHook wake_hook_{[this] { note_observers(); }};
     std::string_view step_label_;
     std::string_view step_text_;
-    Probe micro_step_probe_{"micro_step", Probe::text};
+    Probe micro_step_probe_{"micro_step", Probe::text, "What this cycle's micro-step does"};
 };
 
 } // namespace callsim::samson

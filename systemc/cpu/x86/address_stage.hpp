@@ -79,7 +79,7 @@ private:
     RegisterSet just_written_ = 0;
     RegisterSet bytes_just_written_ = 0;
     ResetState state_{held_, bubble_, served_, just_written_, bytes_just_written_};
-    Probe instruction_probe_{"instruction", Probe::text};
+    Probe instruction_probe_{"instruction", Probe::text, "The instruction in the address stage"};
 };
 
 } // namespace callsim::x86

@@ -69,9 +69,9 @@ private:
     Word a_ = 0;
     Word b_ = 0;
     Word result_ = 0;
-    Probe a_probe_{"a", 64};
-    Probe b_probe_{"b", 64};
-    Probe result_probe_{"result", 64};
+    Probe a_probe_{"a", 64, "The ALU's first operand"};
+    Probe b_probe_{"b", 64, "The ALU's second operand"};
+    Probe result_probe_{"result", 64, "The ALU's result"};
 };
 
 } // namespace callsim::x86

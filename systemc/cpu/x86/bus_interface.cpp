@@ -6,10 +6,9 @@ BusInterface::BusInterface(const sc_core::sc_module_name& name, Timeline& timeli
     : BusMaster{name, timeline, {1, 1}, {Cause::wait_states, Cause::bus_wait}},
       code_{"code", timeline.clock()} {}
 
-void BusInterface::announce(Transfer transfer) {
-    const bool is_code = transfer.kind == Transfer::Kind::fetch;
-    (is_code ? code_.probes : probes_).show(transfer, now());
-    transfer.initiator = (is_code ? code_.port : port).name();
+void BusInterface::announce(Transfer transfer, bool is_answered) {
+    probes_for(transfer.kind).end(transfer, is_answered);
+    transfer.initiator = (transfer.kind == Transfer::Kind::fetch ? code_.port : port).name();
     transfers.emit(transfer);
 }
 

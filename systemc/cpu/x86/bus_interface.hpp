@@ -29,18 +29,18 @@ public:
     // Each starts a transfer on the free bus, and returns its reply at once.
 
     [[gnu::always_inline]] Reply read(Address address, unsigned size, Traffic traffic) {
-        return launch(Transfer::Kind::read, address, size,
+        return launch(Transfer::Kind::read, address, size, 0,
                       [&] { return port.read(address, size, traffic); });
     }
 
     [[gnu::always_inline]] Reply write(Address address, unsigned size, Word value,
                                        Traffic traffic) {
-        return launch(Transfer::Kind::write, address, size,
+        return launch(Transfer::Kind::write, address, size, value,
                       [&] { return port.write(address, size, value, traffic); });
     }
 
     [[gnu::always_inline]] Reply fetch(Address address, std::span<std::uint8_t, line_bytes> line) {
-        return launch(Transfer::Kind::fetch, address, line_bytes, [&] {
+        return launch(Transfer::Kind::fetch, address, line_bytes, 0, [&] {
             Initiator::Reply reply = code_.port.read_block(address, line, Traffic::code);
             std::memcpy(&reply.data, line.data(), sizeof reply.data);
             return reply;
@@ -50,7 +50,7 @@ public:
 private:
     struct CodePort : sc_core::sc_module {
         Initiator port;
-        TransferProbes probes{64, 64};
+        HandshakeProbes probes{64, 64};
 
         CodePort(const sc_core::sc_module_name& name, RunAhead& clock)
             : sc_module{name}, port{"prefetch", clock} {}
@@ -58,8 +58,11 @@ private:
 
     template <typename Access>
     [[gnu::always_inline]] Reply launch(Transfer::Kind kind, Address address, unsigned size,
-                                        const Access& access) {
+                                        Word written, const Access& access) {
         const Cycles start = now();
+        if (is_observed()) [[unlikely]] {
+            probes_for(kind).begin({start, 0, {}, kind, address, size, written});
+        }
         const Initiator::Reply answer = carry_out(kind, access);
         Reply reply{answer.data, answer.ok, start, 0};
         if (answer.waits != 0) {
@@ -68,15 +71,19 @@ private:
             free_from_ = reply.last + 1;
         }
         if (is_observed()) [[unlikely]] {
-            announce({start, reply.last + 1 - start, {}, kind, address, size, reply.data});
+            announce({start, reply.last + 1 - start, {}, kind, address, size, reply.data},
+                     reply.ok);
         }
         return reply;
     }
 
-    void announce(Transfer transfer);
+    HandshakeProbes& probes_for(Transfer::Kind kind) {
+        return kind == Transfer::Kind::fetch ? code_.probes : probes_;
+    }
+    void announce(Transfer transfer, bool is_answered);
 
     CodePort code_;
-    TransferProbes probes_{64, 64};
+    HandshakeProbes probes_{64, 64};
     Cycles free_from_ = 0;
     ResetState state_{free_from_};
 };

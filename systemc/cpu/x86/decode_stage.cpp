@@ -27,6 +27,19 @@ const Decoded* DecodeStage::refill(Decoded& entry, unsigned arrived) {
     return &entry;
 }
 
+void DecodeStage::keep_texts() {
+    if (std::exchange(keeps_texts_, true)) {
+        return;
+    }
+    for (Decoded& entry : cache_) {
+        if (entry.known_bytes != 0) {
+            const auto bytes = std::bit_cast<std::array<std::uint8_t, line_bytes>>(entry.bytes);
+            entry.text = disassemble(mode_, entry.instruction.address,
+                                     std::span{bytes}.first(entry.known_bytes));
+        }
+    }
+}
+
 void DecodeStage::show(Cycles now) {
     instruction_probe_.set(now, held_ != nullptr ? held_->text : std::string_view{});
 }

@@ -52,7 +52,7 @@ public:
         prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
     }
 
-    void keep_texts() { keeps_texts_ = true; }
+    void keep_texts();
     void show(Cycles now);
 
 private:
@@ -75,7 +75,7 @@ private:
     std::vector<Decoded> cache_;
     Decoded no_code_{.instruction = {.op = Op::no_code}, .text = "(no memory)"};
     ResetState state_{address_, held_, prefixes_left_};
-    Probe instruction_probe_{"instruction", Probe::text};
+    Probe instruction_probe_{"instruction", Probe::text, "The instruction in the decode stage"};
 };
 
 } // namespace callsim::x86

@@ -60,7 +60,7 @@ private:
     bool is_restarting_ = false;
     bool has_failed_ = false;
     ResetState state_{next_line_, arrival_, is_restarting_, has_failed_};
-    Probe queued_probe_{"queued", 6};
+    Probe queued_probe_{"queued", 6, "The bytes of code that have arrived in the queue"};
 };
 
 } // namespace callsim::x86

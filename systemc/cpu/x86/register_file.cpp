@@ -50,7 +50,7 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name, Mode mode)
                                                 : names_32},
       shown_(names_.size()) {
     for (const std::string_view register_name : names_) {
-        probes_.emplace_back(register_name.data(), 8 * bytes_of(mode));
+        probes_.emplace_back(register_name.data(), 8 * bytes_of(mode), "A register");
     }
 }
 

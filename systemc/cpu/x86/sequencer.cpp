@@ -13,12 +13,17 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
     add_system_routines(store_);
 }
 
-Stop Sequencer::run() {
-    is_observed_ = log_.is_wanted();
+void Sequencer::note_observers() {
+    is_observed_ = log_.is_wanted_now();
+    d_.observe({});
     if (is_observed_) {
         d_.decode.keep_texts();
         d_.observe([this](Cause cause, const char* what) { show_clock(cause, what); });
     }
+}
+
+Stop Sequencer::run() {
+    note_observers();
     try {
         while (!d_.stop) {
             const Cycles start = d_.now();

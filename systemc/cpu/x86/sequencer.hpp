@@ -24,6 +24,7 @@ private:
     void issue();
     void execute();
     void follow_stack_pointer(Word before);
+    void note_observers();
     void show_clock(Cause cause, const char* what);
 
     Processor& cpu_;
@@ -33,11 +34,12 @@ private:
     bool is_executing_ = false;
 
     bool is_observed_ = false;
+    WakeHook wake_hook_{[this] { note_observers(); }};
     RegisterSet written_ = 0;
     ResetState state_{is_executing_, written_};
-    Probe pc_probe_{"pc", 64};
-    Probe step_probe_{"step", Probe::text};
-    Probe cause_probe_{"cause", Probe::text};
+    Probe pc_probe_{"pc", 64, "The address of the instruction that runs"};
+    Probe step_probe_{"step", Probe::text, "What the execute stage does in this cycle"};
+    Probe cause_probe_{"cause", Probe::text, "What this cycle is charged to"};
 };
 
 } // namespace callsim::x86

@@ -59,27 +59,26 @@ Row recorded_row(const json& row) {
             row.at(6), text(7),   text(8), text(9), row.at(10)};
 }
 
-/// Adds what the 8288 bus controller makes of the pins.
-Row modelled_row(const BusClock& clock) {
-    const BusCycle& cycle = clock.cycle;
-    Row row{.ale = clock.state == TState::t1 ? 1U : 0U,
-            .address = cycle.address,
-            .bhe = cycle.uses_high_lane() ? 0U : 1U,
-            .data = unsigned{cycle.data} << cycle.address % 2 * 8,
-            .state = name_of(clock.state),
-            .queue_action = name_of(clock.queue_action),
-            .queue_byte = clock.queue_byte};
-    if (clock.state == TState::t1 || clock.state == TState::t2) {
-        row.status = name_of(cycle.kind);
+/// Reads the pins as the suite's recorder did. `latched` is the latest T1. The byte that leaves the
+/// queue is on no pin.
+Row modelled_row(const PinLevels& pins, const Row& latched, Byte queue_byte) {
+    constexpr std::array statuses = {"INTA", "IOR", "IOW", "HALT", "CODE", "MEMR", "MEMW", "PASV"};
+    // An unknown bit must not pass for a 0 that was captured.
+    const auto lines = static_cast<unsigned>((pins.ad.value | pins.ad.unknown) % address_space);
+    Row row{.ale = pins.ale,
+            .address = lines,
+            .bhe = pins.bhe_n,
+            .data = lines & 0xFFFF,
+            .status = statuses.at(pins.s_n),
+            .state = pins.ready != 0 ? std::string_view{pins.t_state} : "not ready",
+            .queue_action = std::array{"-", "F", "E", "S"}.at(pins.qs),
+            .queue_byte = queue_byte};
+    if (pins.ale == 0 && pins.ad.unknown <= 0xFFFF) {
+        row.segment = std::array{"ES", "SS", "CS", "DS"}.at(lines >> 16 & 3);
     }
-    if (clock.state > TState::t1) {
-        row.segment = std::array{"ES", "CS", "SS", "DS"}.at(cycle.segment - micro::es);
-    }
-    if (clock.state == TState::t2 || clock.state == TState::t3) {
-        (cycle.is_port() ? row.ports : row.memory) = !cycle.writes()             ? "R--"
-                                                     : clock.state == TState::t2 ? "-A-"
-                                                                                 : "-AW";
-    }
+    constexpr std::array commands = {"RAW", "RA-", "R-W", "R--", "-AW", "-A-", "--W", "---"};
+    (latched.status.starts_with("IO") ? row.ports : row.memory) =
+        commands.at(pins.rd_n << 2 | pins.wr_n << 1 | pins.wtc_n);
     return row;
 }
 
@@ -133,8 +132,9 @@ private:
         Row latched;
         for (std::size_t clock = 0; clock < common; ++clock) {
             Row expected = recorded_row(rows_.at(clock));
-            Row got = modelled_row(outcome_.clocks[clock]);
             latched = expected.state == "T1" ? expected : latched;
+            Row got =
+                modelled_row(outcome_.pins[clock], latched, outcome_.clocks[clock].queue_byte);
             for (Row* row : {&expected, &got}) {
                 row->drop_noise(latched);
                 if (latched.status == "MEMW") {

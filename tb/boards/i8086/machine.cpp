@@ -45,11 +45,13 @@ Machine machine() {
         .source_extensions = {".asm", ".pas"},
         .benchmark = "programs/i8086/benchmark.asm",
         .benchmark_variants = {"", "sim.run_ahead=false"},
-        .first_view = {"cpu.eu.instruction", "cpu.eu.micro_step", "cpu.biu.t_state",
-                       "cpu.biu.status", "cpu.biu.address", "cpu.biu.data", "cpu.biu.queue",
-                       "cpu.biu.queue_status", "cpu.registers.ip", "cpu.registers.ss",
-                       "cpu.registers.sp", "cpu.registers.ss_sp", "cpu.registers.bp",
-                       "cpu.registers.ax", "cpu.alu.result"},
+        .first_view = {"cpu.eu.instruction",   "cpu.eu.micro_step", "cpu.biu.t_state",
+                       "cpu.biu.status",       "cpu.biu.ale",       "cpu.biu.rd_n",
+                       "cpu.biu.wr_n",         "cpu.biu.ready",     "cpu.biu.ad",
+                       "cpu.biu.address",      "cpu.biu.data",      "cpu.biu.queue",
+                       "cpu.biu.queue_status", "cpu.registers.ip",  "cpu.registers.ds",
+                       "cpu.registers.ss",     "cpu.registers.sp",  "cpu.registers.ss_sp",
+                       "cpu.registers.bp",     "cpu.registers.ax",  "cpu.alu.result"},
         .settings =
             [] {
                 return with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));

@@ -1,5 +1,7 @@
 #include "callsim/boards/i8086/rig.hpp"
 
+#include "callsim/core/tracing.hpp"
+
 namespace callsim::i8086 {
 
 const Rig::Outcome& Rig::run(const Snapshot& initial, std::span<const Byte> instruction) {
@@ -20,6 +22,10 @@ const Rig::Outcome& Rig::run(const Snapshot& initial, std::span<const Byte> inst
 Rig::Stepper::Stepper(const sc_core::sc_module_name& name) : Cpu{name, {Timebase{5'000'000}}} {
     memory_.register_b_transport(this, &Stepper::answer);
     bus.port.socket.bind(memory_);
+    for (const char* pin :
+         {"t_state", "ad", "ale", "bhe_n", "s_n", "rd_n", "wr_n", "wtc_n", "ready", "qs"}) {
+        pins_.emplace_back(find_probe(bus, pin));
+    }
     bus.clocks.listen([this](const BusClock& clock) {
         outcome.clocks.push_back(clock);
         if (clock.queue_action == QueueAction::flush) {
@@ -41,10 +47,25 @@ void Rig::Stepper::run() {
         bus.end_clock();
         state.queue = bus.queue();
         outcome.clocks.erase(outcome.clocks.begin());
+        sample_pins();
+        // A fetch that is under way has to leave the pins before the next case.
+        timeline().clock().advance_to(timeline().now() + 4);
         for (std::size_t index = 0; index < state.registers.size(); ++index) {
             state.registers[index] = static_cast<Word>(read_register(index));
         }
         is_busy = false;
+    }
+}
+
+void Rig::Stepper::sample_pins() {
+    const Cycles last = timeline().now();
+    for (Cycles clock = last + 1 - outcome.clocks.size(); clock <= last; ++clock) {
+        const auto level = [this, clock](std::size_t pin) {
+            return static_cast<unsigned>(pins_[pin].at(clock).bits.value);
+        };
+        outcome.pins.push_back({pins_[0].at(clock).text, pins_[1].at(clock).bits, level(2),
+                                level(3), level(4), level(5), level(6), level(7), level(8),
+                                level(9)});
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/cpu/i8086/cpu.hpp"
+#include "callsim/observe/probe_history.hpp"
 #include "callsim/sim/kernel.hpp"
 
 #include <tlm_utils/simple_target_socket.h>
@@ -17,6 +18,13 @@ struct Snapshot {
     std::vector<Byte> queue;
 };
 
+/// What the waves show of the pins in one clock.
+struct PinLevels {
+    std::string t_state;
+    Bits ad;
+    unsigned ale, bhe_n, s_n, rd_n, wr_n, wtc_n, ready, qs;
+};
+
 /// An 8086 in the rig that recorded the suite: ports read as FF, and a fetch gives the
 /// instruction's own bytes and then NOPs, whatever memory holds.
 class Rig {
@@ -24,7 +32,8 @@ public:
     struct Outcome {
         Snapshot state;
         std::vector<BusClock> clocks;
-        std::string stop; ///< why the instruction did not end in the usual way
+        std::string stop;              ///< why the instruction did not end in the usual way
+        std::vector<PinLevels> pins{}; ///< in the same clocks
     };
 
     /// Runs one instruction from an idle bus. The clocks are those after the one that takes its
@@ -44,7 +53,9 @@ private:
     private:
         void run() override;
         void answer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+        void sample_pins();
 
+        std::deque<ProbeHistory> pins_;
         tlm_utils::simple_target_socket<Stepper> memory_{"memory"};
     };
 

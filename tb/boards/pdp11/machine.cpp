@@ -40,8 +40,9 @@ Machine machine() {
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_address",
                        "cpu.sequencer.micro_step", "cpu.registers.pc", "cpu.registers.sp",
                        "cpu.registers.r5", "cpu.registers.r0", "cpu.registers.psw",
-                       "cpu.alu.result", "cpu.bus.sync", "cpu.bus.kind", "cpu.bus.address",
-                       "cpu.bus.data_in", "cpu.bus.data_out"},
+                       "cpu.alu.result", "cpu.bus.kind", "cpu.bus.sync", "cpu.bus.din",
+                       "cpu.bus.dout", "cpu.bus.wtbt", "cpu.bus.rply", "cpu.bus.ad",
+                       "cpu.bus.address", "cpu.bus.data_in", "cpu.bus.data_out"},
         .settings =
             [] {
                 return with_compiler_settings(Vm1Board::settings(), pascal::pdp11::conventions());

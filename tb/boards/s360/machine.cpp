@@ -45,8 +45,9 @@ Machine machine() {
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.psw.address",
                        "cpu.psw.condition_code", "cpu.adder.base_register", "cpu.adder.base",
                        "cpu.adder.index", "cpu.adder.displacement", "cpu.adder.address",
-                       "cpu.alu.result", "cpu.storage.kind", "cpu.storage.address",
-                       "cpu.storage.data", "cpu.registers.r13", "cpu.registers.r14"},
+                       "cpu.alu.result", "cpu.storage.kind", "cpu.storage.select",
+                       "cpu.storage.advance", "cpu.storage.sar", "cpu.storage.sdr",
+                       "cpu.registers.r13", "cpu.registers.r14"},
         .settings =
             [] {
                 Settings settings =

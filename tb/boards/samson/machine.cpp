@@ -38,10 +38,10 @@ Machine machine() {
         .benchmark = "programs/samson/benchmark.sam",
         .benchmark_variants = {"", "regstack.impl=rtl", "regstack.impl=both"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.fetch.pc",
-                       "cpu.frames.fp", "cpu.alu.result", "cpu.bus.kind", "cpu.bus.address",
-                       "cpu.bus.data", "cpu.stacks.int.command", "cpu.stacks.int.stall",
-                       "cpu.stacks.int.engine.transfer", "cpu.stacks.int.engine.address",
-                       "cpu.stacks.int.engine.data"},
+                       "cpu.frames.fp", "cpu.alu.result", "cpu.bus.kind", "cpu.bus.valid",
+                       "cpu.bus.ready", "cpu.bus.address", "cpu.bus.data", "cpu.stacks.int.command",
+                       "cpu.stacks.int.stall", "cpu.stacks.int.engine.transfer",
+                       "cpu.stacks.int.engine.address", "cpu.stacks.int.engine.data"},
         .settings =
             [] {
                 return with_compiler_settings(SamsonBoard::settings(),

@@ -88,8 +88,8 @@ Machine machine_of() {
                        "cpu.execute.pc", is_long ? "cpu.registers.rsp" : "cpu.registers.esp",
                        is_long ? "cpu.registers.rbp" : "cpu.registers.ebp",
                        is_long ? "cpu.registers.rax" : "cpu.registers.eax", "cpu.alu.result",
-                       "cpu.bus.kind", "cpu.bus.address", "cpu.bus.data", "cpu.bus.code.kind",
-                       "cpu.bus.code.address"},
+                       "cpu.bus.kind", "cpu.bus.valid", "cpu.bus.ready", "cpu.bus.address",
+                       "cpu.bus.data", "cpu.bus.code.kind", "cpu.bus.code.address"},
         .settings =
             [] {
                 Settings settings = with_compiler_settings(

@@ -1,3 +1,4 @@
+#include "callsim/observe/signal_names.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/testing/catch.hpp"
 #include "callsim/testing/environment.hpp"
@@ -5,6 +6,8 @@
 #include "callsim/testing_runs/wave_file.hpp"
 
 #include <fmt/format.h>
+
+#include <regex>
 
 using namespace callsim;
 
@@ -132,4 +135,23 @@ TEST_CASE("the waves hold the RTL's inner signals, which agree with its ports") 
     CHECK(signal("engine_background_q").size() == 1);
     CHECK(signal("file_q_1").size() > 1);
     CHECK(signal("file_q_1") != signal("file_q_15"));
+}
+
+TEST_CASE("the RTL's ports are as wide in the waves as in its source") {
+    testing::Run run{testing::firmware("programs/samson/abc.sam", {"regstack.impl=rtl"})};
+    const std::map<std::string, unsigned> parameters = {{"Width-1", 64}, {"IndexBits-1", 32}};
+    const std::string source = read_file(testing::source_file("rtl/regstack.sv"));
+    const std::regex port{R"((?:in|out)put +logic +(?:\[ *(\S+):0\] +)?(\w+_n?[io])\b)"};
+    unsigned ports = 0;
+    for (std::sregex_iterator each{source.begin(), source.end(), port}, end; each != end; ++each) {
+        const std::string high = each->length(1) != 0 ? each->str(1) : "0";
+        const std::string name = each->str(2);
+        if (name != "clk_i") {
+            CAPTURE(name);
+            CHECK(pick_signals(run.simulation().board(), {"real.*.port_" + name}).at(0).width ==
+                  (parameters.contains(high) ? parameters.at(high) : std::stoul(high) + 1));
+            ++ports;
+        }
+    }
+    CHECK(ports == 33);
 }

@@ -103,4 +103,12 @@ Waves read_waves(const std::filesystem::path& path) {
     return path.extension() == ".fst" ? read_fst(path) : read_vcd(path);
 }
 
+const std::string& value_at(const Waves& waves, const std::string& name, std::uint64_t time) {
+    const auto signal = waves.find(name);
+    if (signal == waves.end() || signal->second.upper_bound(time) == signal->second.begin()) {
+        throw std::out_of_range{name + " has no value at " + std::to_string(time)};
+    }
+    return std::prev(signal->second.upper_bound(time))->second;
+}
+
 } // namespace callsim::testing

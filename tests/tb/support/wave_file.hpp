@@ -14,4 +14,7 @@ using Waves = std::map<std::string, std::map<std::uint64_t, std::string>>;
 /// Reads VCD by its grammar, and FST through GTKWave's fst2vcd.
 Waves read_waves(const std::filesystem::path& path);
 
+/// What a signal shows at a time. Throws if it is not in the waveform, or has no value yet.
+const std::string& value_at(const Waves& waves, const std::string& name, std::uint64_t time);
+
 } // namespace callsim::testing
