@@ -35,14 +35,9 @@ std::vector<RunSplit::Stretch> RunSplit::stretches_of(const Image& image) {
             starts[start] = part;
         }
     };
-    // Whatever a compiled program has beside its own procedures is the library's.
-    const Part unnamed = CallCosts::has_phases(image) ? library : body;
-    for (const Image::Segment& segment : image.segments) {
-        paint(segment.address, segment.bytes.size(), unnamed);
-    }
     for (const Image::Note& note : image.notes) {
-        if (note.kind == "procedure") {
-            paint(note.address, note.size, body);
+        if (note.kind == "procedure" || note.kind == "library") {
+            paint(note.address, note.size, note.kind == "library" ? library : body);
         }
     }
     for (const Image::Note& note : image.notes) {
@@ -65,6 +60,9 @@ std::vector<RunSplit::Stretch> RunSplit::stretches_of(const Image& image) {
 RunSplit::RunSplit(const Processor& cpu, const Image& image,
                    std::span<const std::string_view> refill_causes)
     : cpu_{cpu}, stretches_{stretches_of(image)} {
+    if (CallCosts::has_phases(image)) {
+        part_ = library; // a compiled program starts in the library
+    }
     for (std::size_t cause = 0; cause < cpu.cause_names().size(); ++cause) {
         const std::string_view name = cpu.cause_names()[cause];
         if (const auto phase = part_named(phase_of_cause(name))) {

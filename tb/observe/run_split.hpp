@@ -44,7 +44,7 @@ private:
     struct Stretch {
         Address start;
         Address end;
-        std::optional<Part> part; ///< none outside the image, where MARK runs: the part goes on
+        std::optional<Part> part; ///< none where no note says, as for a MARK: the part goes on
     };
 
     static std::vector<Stretch> stretches_of(const Image& image);

@@ -5,6 +5,7 @@
 #include "callsim/study/results.hpp"
 #include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,13 +28,17 @@ std::string value_in(const Point& point, const std::string& column) {
     if (column == "program" || column == "machine") {
         return column == "program" ? subject.name : subject.program.image.machine;
     }
+    const auto is_that_setting = [&column](const std::string& name) {
+        return name.size() == column.size() && upper_case(name) == upper_case(column);
+    };
     for (const auto& choice : point.choices) {
-        if (choice->column == column) {
+        if (choice->kind == Choice::Kind::setting ? is_that_setting(choice->column)
+                                                  : choice->column == column) {
             return choice->text();
         }
     }
     const auto& entries = (subject.replay ? *subject.replay : subject.program.settings).entries();
-    const auto entry = std::ranges::find(entries, column, &Settings::Entry::name);
+    const auto entry = std::ranges::find_if(entries, is_that_setting, &Settings::Entry::name);
     return entry == entries.end() ? "" : to_text(entry->value);
 }
 
@@ -144,7 +149,9 @@ std::vector<std::optional<std::size_t>> baselines_of(const std::vector<Point>& p
     });
     telling.insert("program");
     for (const Choice& choice : baseline) {
-        telling.erase(choice.column);
+        std::erase_if(telling, [named = upper_case(choice.column)](const std::string& column) {
+            return upper_case(column) == named;
+        });
     }
     std::map<Texts, std::size_t> by_values;
     for (const std::size_t member : members) {

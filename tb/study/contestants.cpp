@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <locale>
 #include <utility>
 
 namespace callsim::study {
@@ -12,8 +13,18 @@ namespace {
 
 constexpr std::size_t most_combinations = 1000;
 
+std::string trimmed(std::string word) {
+    word.erase(word.find_last_not_of(' ') + 1);
+    return word.erase(0, word.find_first_not_of(' '));
+}
+
+/// The setting's name as it is declared, however it was typed.
 std::string key_of(const std::string& assignment) {
-    return assignment.substr(0, assignment.find('='));
+    std::string key = trimmed(assignment.substr(0, assignment.find('=')));
+    for (char& letter : key) {
+        letter = std::tolower(letter, std::locale::classic());
+    }
+    return key;
 }
 
 std::vector<std::string> machines_for(const ProgramRequest& request,
@@ -139,11 +150,7 @@ std::vector<Contestant> entries_of(const ProgramRequest& request, const Program&
 } // namespace
 
 Variation parse_variation(const std::string& text) {
-    const auto trimmed = [](std::string word) {
-        word.erase(word.find_last_not_of(' ') + 1);
-        return word.erase(0, word.find_first_not_of(' '));
-    };
-    Variation variation{trimmed(key_of(text)), {}};
+    Variation variation{key_of(text), {}};
     for (std::size_t mark = text.find('='); mark != std::string::npos;) {
         const std::size_t start = mark + 1;
         mark = text.find(',', start);

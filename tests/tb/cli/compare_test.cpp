@@ -67,6 +67,7 @@ TEST_CASE("compare --vary leaves out the machines that it does not concern") {
     CHECK_THAT(runs("pascal/fib.pas", "regstack.policy=lazy,flush"), Catch::Contains("All 4 "));
     CHECK_THAT(runs("pascal/fib.pas", "compiler.convention=cdecl,os"), Catch::Contains("All 3 "));
     CHECK_THAT(runs("pdp11/jsr.mac", "memory.wait_states=0,1,2"), Catch::Contains("All 3 "));
+    CHECK_THAT(runs("pdp11/jsr.mac", "Memory.WAIT_states =0,1,2"), Catch::Contains("All 3 "));
 }
 
 TEST_CASE("compare refuses a variation that cannot be run") {

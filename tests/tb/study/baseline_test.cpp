@@ -16,7 +16,7 @@ TEST_CASE("a point is held against the baseline of its own program and machine")
     const ScratchFolder folder;
     const Swept swept{folder, two_programs(folder) + "machines = ['pdp11', 'samson']\n"
                                                      "settings.memory.wait_states = [3, 0]\n"
-                                                     "baseline.memory.wait_states = 0"};
+                                                     "baseline.MEMORY.wait_states = 0"};
     for (std::size_t slow = 0; slow < 8; slow += 2) {
         const double ratio = swept.figure(slow, "cycles") / swept.figure(slow + 1, "cycles");
         CHECK(swept.figure(slow, "ratio") == Approx(ratio));

@@ -39,6 +39,13 @@ TEST_CASE("the phases, the checks, the body and the library sum to the cycles") 
     CHECK(assembly["body"] == assembly["cycles"]);
 }
 
+TEST_CASE("looking up a base register is a cost of the convention, not of the library") {
+    const auto rows = compared(example("pascal/fib.pas"), {"--machine", "s360", "--vary",
+                                                           "compiler.base_tracking=true,false"});
+    CHECK(rows[1]["library"] < rows[1]["cycles"].get<double>() / 50);
+    CHECK(cycles_in_calls(rows[1]) > 2 * cycles_in_calls(rows[0]));
+}
+
 TEST_CASE("the parts sum to the cycles wherever a run stops") {
     const ScratchFolder folder;
     const std::string machine = GENERATE("pdp11", "samson", "s360", "i8086", "x86-32");
