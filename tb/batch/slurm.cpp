@@ -5,6 +5,7 @@
 #include "callsim/run/shell.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/processes.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -28,8 +29,23 @@ HostResult ask_slurm(std::vector<std::string> arguments, const std::filesystem::
     return run_host_tool({std::move(arguments)}, "slurm-client", script);
 }
 
-std::string submit(const std::filesystem::path& script, const std::set<std::size_t>& tasks,
-                   const SlurmOptions& options) {
+/// A job's number means nothing without its cluster, where a site has several.
+struct Submitted {
+    std::string id;
+    std::string cluster; ///< empty for the local one
+
+    /// A command of Slurm's, with this job as its last argument.
+    [[nodiscard]] std::vector<std::string> in(std::vector<std::string> command) const {
+        if (!cluster.empty()) {
+            command.insert(command.begin() + 1, "--clusters=" + cluster);
+        }
+        command.push_back(id);
+        return command;
+    }
+};
+
+Submitted submit(const std::filesystem::path& script, const std::set<std::size_t>& tasks,
+                 const SlurmOptions& options) {
     std::vector<std::string> arguments{"sbatch",
                                        "--parsable",
                                        "--job-name=callsim",
@@ -43,13 +59,20 @@ std::string submit(const std::filesystem::path& script, const std::set<std::size
         throw InputError{fmt::format("{}: error: Slurm refused the job: {}", script.string(),
                                      reply.err.substr(0, reply.err.find_last_not_of('\n') + 1))};
     }
-    return reply.out.substr(0, reply.out.find_first_of(";\n"));
+    const std::string line = reply.out.substr(0, reply.out.find('\n'));
+    const std::size_t mark = line.find(';');
+    return {line.substr(0, mark), mark == std::string::npos ? "" : line.substr(mark + 1)};
 }
 
 /// A controller that does not answer has not said that the job is over.
-bool has_ended(const std::string& id, const std::filesystem::path& script) {
-    const HostResult reply = ask_slurm({"squeue", "--noheader", "--jobs", id}, script);
-    return reply.succeeded() ? reply.out.empty()
+bool has_ended(const Submitted& job, const std::filesystem::path& script) {
+    const HostResult reply = ask_slurm(job.in({"squeue", "--noheader", "--jobs"}), script);
+    // A cluster's name may head the list even so.
+    std::string_view listed = reply.out;
+    if (listed.starts_with("CLUSTER:")) {
+        take_line(listed);
+    }
+    return reply.succeeded() ? listed.find_first_not_of('\n') == std::string_view::npos
                              : reply.err.find("Invalid job id") != std::string::npos;
 }
 
@@ -86,8 +109,9 @@ void run_array(const ArrayJob& job, const SlurmOptions& options,
     const std::filesystem::path script = std::filesystem::absolute(job.folder) / "job.sh";
     make_folder(job.folder);
     write_whole(script, job_script(job, per_task));
-    const std::string id = submit(script, tasks, options);
-    fmt::print(stderr, "Slurm job {} has {} tasks; its logs are in {}\n", id, tasks.size(),
+    const Submitted submitted = submit(script, tasks, options);
+    fmt::print(stderr, "Slurm job {}{} has {} tasks; its logs are in {}\n", submitted.id,
+               submitted.cluster.empty() ? "" : " on cluster " + submitted.cluster, tasks.size(),
                job.folder.string());
 
     // A shared controller and file system are asked less often the longer the job takes.
@@ -99,10 +123,10 @@ void run_array(const ArrayJob& job, const SlurmOptions& options,
             std::this_thread::sleep_for(50ms);
         }
         if (should_stop()) {
-            ask_slurm({"scancel", id}, script);
+            ask_slurm(submitted.in({"scancel"}), script);
             return;
         }
-        if (has_ended(id, script)) {
+        if (has_ended(submitted, script)) {
             return;
         }
         std::erase_if(left, job.is_done);
