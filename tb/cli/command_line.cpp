@@ -1,6 +1,7 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/run/statistics.hpp"
+#include "callsim/toolchain/support/files_read.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <CLI/CLI.hpp>
@@ -373,6 +374,7 @@ private:
 int run_command_line(int argc, char** argv) {
     ignore_write_signals();
     try {
+        files_read::start_list();
         const int status = CommandLine{}.execute(argc, argv);
         flush_standard_output();
         return status;

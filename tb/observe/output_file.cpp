@@ -1,10 +1,13 @@
 #include "callsim/observe/output_file.hpp"
 
+#include "callsim/toolchain/support/files_read.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -39,6 +42,80 @@ int standard_stream(const fs::path& path) {
     return -1;
 }
 
+constexpr std::string_view open_files = "/proc/self/fd";
+
+bool is_named(const fs::path& draft) {
+    return !draft.empty() && draft.parent_path() != open_files;
+}
+
+/// The nodes of a cluster share folders, but may not see each other's locks.
+std::string draft_prefix() {
+    utsname host{};
+    uname(&host);
+    return fmt::format(".callsim-{}-", &host.nodename[0]);
+}
+
+fs::path draft_name_beside(const fs::path& place) {
+    std::random_device random;
+    return place.parent_path() /
+           fmt::format("{}{:08x}{:08x}.part", draft_prefix(), random(), random());
+}
+
+/// A draft with no name vanishes when the process is killed. But NFS has no such files, and only
+/// /proc can give one its name later.
+std::FILE* open_draft(const fs::path& place, fs::path& draft) {
+    std::error_code unreadable;
+    int file = fs::exists(open_files, unreadable)
+                   ? open(place.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                   : -1;
+    draft = fs::path{open_files} / std::to_string(file);
+    if (file < 0) {
+        draft = draft_name_beside(place);
+        file = open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    }
+    if (file < 0) {
+        return nullptr;
+    }
+    flock(file, LOCK_EX | LOCK_NB);
+    if (struct stat earlier{}; stat(place.c_str(), &earlier) == 0) {
+        // Only root may keep another's ownership.
+        [[maybe_unused]] const bool is_kept = fchown(file, earlier.st_uid, earlier.st_gid) == 0 ||
+                                              fchown(file, geteuid(), earlier.st_gid) == 0;
+        fchmod(file, earlier.st_mode & ACCESSPERMS);
+    }
+    return fdopen(file, "wb");
+}
+
+/// A draft in use is locked, except for a moment at each end of its life.
+void remove_abandoned_drafts(const fs::path& folder) {
+    const std::string prefix = draft_prefix();
+    const auto old = fs::file_time_type::clock::now() - std::chrono::minutes{1};
+    std::error_code ignored;
+    for (const fs::path& draft : fs::directory_iterator{folder, ignored}) {
+        if (!draft.filename().string().starts_with(prefix) || draft.extension() != ".part" ||
+            fs::last_write_time(draft, ignored) > old) {
+            continue;
+        }
+        if (const int file = open(draft.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC); file >= 0) {
+            if (flock(file, LOCK_EX | LOCK_NB) == 0) {
+                unlink(draft.c_str());
+            }
+            close(file);
+        }
+    }
+}
+
+[[noreturn]] void refuse_output(const fs::path& path, std::string_view role) {
+    throw InputError{fmt::format("{}: error: this output is also {}; give it another name",
+                                 path.string(), role)};
+}
+
+void require_unread(const fs::path& path) {
+    if (files_read::has(path)) {
+        refuse_output(path, "an input");
+    }
+}
+
 } // namespace
 
 OutputFile::OutputFile(const fs::path& path) : path_{path}, place_{resolved(path)} {
@@ -48,11 +125,7 @@ OutputFile::OutputFile(const fs::path& path) : path_{path}, place_{resolved(path
     } else if (is_stream(path) || fs::is_directory(path, ignored) || !path.has_filename()) {
         stream_ = std::fopen(path.c_str(), "wb");
     } else if (access(place_.c_str(), W_OK) == 0 || errno == ENOENT) {
-        // The nodes of a cluster share folders, and may have equal process numbers.
-        std::random_device random;
-        draft_ =
-            place_.parent_path() / fmt::format(".callsim-{:08x}{:08x}.part", random(), random());
-        stream_ = std::fopen(draft_.c_str(), "wb");
+        stream_ = open_draft(place_, draft_);
     }
     if (stream_ == nullptr) {
         fail(errno);
@@ -63,7 +136,7 @@ OutputFile::~OutputFile() {
     if (stream_ != nullptr) {
         std::fclose(stream_);
     }
-    if (!draft_.empty()) {
+    if (is_named(draft_)) {
         unlink(draft_.c_str());
     }
 }
@@ -89,6 +162,13 @@ void OutputFile::flush() {
 
 void OutputFile::commit() {
     flush();
+    if (!draft_.empty() && !is_named(draft_)) {
+        const fs::path name = draft_name_beside(place_);
+        if (linkat(AT_FDCWD, draft_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+            fail(errno);
+        }
+        draft_ = name;
+    }
     if (std::fclose(std::exchange(stream_, nullptr)) != 0 ||
         (!draft_.empty() && std::rename(draft_.c_str(), place_.c_str()) != 0)) {
         fail(errno);
@@ -118,10 +198,10 @@ void make_folder(const fs::path& path) {
 void OutputFiles::require_free(const fs::path& path) const {
     const auto refuse_if_same = [&path](const fs::path& other, std::string_view role) {
         if (!is_stream(path) && resolved(path) == resolved(other)) {
-            throw InputError{fmt::format("{}: error: this output is also {}; give it another name",
-                                         path.string(), role)};
+            refuse_output(path, role);
         }
     };
+    require_unread(path);
     for (const fs::path& input : inputs_) {
         refuse_if_same(input, "an input");
     }
@@ -132,6 +212,7 @@ void OutputFiles::require_free(const fs::path& path) const {
 
 OutputFile& OutputFiles::open(const fs::path& path) {
     require_free(path);
+    remove_abandoned_drafts(resolved(path).parent_path());
     return files_.emplace_back(path);
 }
 
@@ -150,8 +231,9 @@ void OutputFiles::check() const {
 }
 
 void OutputFiles::commit() {
-    // A full disk shows here, before any file has been replaced.
+    // A full disk shows here, before any file has been replaced, and so does an input read late.
     for (OutputFile& file : files_) {
+        require_unread(file.path());
         file.flush();
     }
     for (OutputFile& file : files_) {

@@ -1,12 +1,12 @@
 #include "callsim/observe/save_file.hpp"
 
 #include "callsim/observe/signal_names.hpp"
-#include "callsim/toolchain/support/files.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 namespace callsim {
 namespace {
@@ -55,7 +55,10 @@ std::vector<WaveSignal> signals_in(const FirstView& view, const sc_core::sc_obje
 
 std::optional<std::filesystem::path> free_save_file(const std::filesystem::path& waveform) {
     std::filesystem::path path = save_file_of(waveform);
-    if (std::filesystem::exists(path) && !read_file(path).starts_with(signature)) {
+    // read_file would make it an input.
+    std::string head(signature.size(), '\0');
+    std::ifstream{path}.read(head.data(), std::ssize(head));
+    if (std::filesystem::exists(path) && head != signature) {
         return std::nullopt;
     }
     return path;

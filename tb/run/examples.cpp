@@ -26,13 +26,14 @@ void write_examples(const std::filesystem::path& folder) {
     OutputFiles outputs{{}};
     for (const auto& [name, source] : examples()) {
         const std::filesystem::path path = folder / name;
-        if (std::filesystem::exists(path) && read_file(path) != source) {
+        if (!std::filesystem::exists(path)) {
+            std::error_code reported_by_open;
+            std::filesystem::create_directories(path.parent_path(), reported_by_open);
+            outputs.open(path).write(source);
+        } else if (read_file(path) != source) {
             throw InputError{path.string() + ": error: this file has been changed, and would be "
                                              "overwritten; choose another folder"};
         }
-        std::error_code reported_by_open;
-        std::filesystem::create_directories(path.parent_path(), reported_by_open);
-        outputs.open(path).write(source);
     }
     outputs.commit();
 }

@@ -35,7 +35,7 @@ Words split_flags(const std::string& flags) {
     return words;
 }
 
-/// The files of a make rule, without its target.
+/// The files of make rules, without the first one's target.
 Words prerequisites_in(std::string_view rule) {
     Words files{1};
     for (std::size_t at = rule.find(':') + 1; at < rule.size(); ++at) {
@@ -52,10 +52,24 @@ Words prerequisites_in(std::string_view rule) {
     return files;
 }
 
+/// What may be the names of files, as in "@flags", "-Tscript" and "-Wl,--script=script".
+Words names_in_flags(const Words& flags) {
+    Words names;
+    for (const std::string& flag : flags) {
+        names.push_back(flag.substr(flag.starts_with("-T") ? 2 : flag.starts_with('@') ? 1 : 0));
+        std::istringstream parts{flag.starts_with("-W") ? flag : ""};
+        for (std::string part; std::getline(parts, part, ',');) {
+            names.push_back(part.substr(part.find('=') + 1));
+        }
+    }
+    return names;
+}
+
 std::string line_directive(const fs::path& path) {
     std::string name;
     for (const unsigned char letter : path.string()) {
-        name += fmt::format("\\{:03o}", letter);
+        // gcc crashes at a __FILE__ that holds a carriage return.
+        name += letter == '\r' ? " " : fmt::format("\\{:03o}", letter);
     }
     return "#line 1 \"" + name + "\"\n";
 }
@@ -80,7 +94,9 @@ std::string hint_for(std::string_view messages) {
 class Build {
 public:
     Build(fs::path source, unsigned bits, const std::string& flags)
-        : source_{std::move(source)}, bits_{bits}, flags_{split_flags(flags)} {}
+        : source_{std::move(source)}, bits_{bits}, flags_{split_flags(flags)} {
+        std::erase(flags_, "-pipe"); // it would feed the list of headers to the assembler
+    }
 
     /// Machine options can change the calling convention, so the library takes the user's.
     void compile_library() const {
@@ -98,7 +114,7 @@ public:
                              [](const std::string& flag) { return flag.starts_with("-m"); });
         // Its assembly language is AT&T's.
         options.insert(options.end(), {"-masm=att", "-o", folder_ / "library.o"});
-        run_gcc(options);
+        warnings_of(run_gcc(options));
     }
 
     Executable compile_program(const FileReader& read) const {
@@ -108,27 +124,40 @@ public:
             folder_.write(fs::path{"source"} / source_.filename(),
                           line_directive(source_) + std::string{plain_text(text, source_)});
         const fs::path listing = folder_.write("listing", "");
-        const fs::path rule = folder_.write("rule", "");
         Words options = {"-g", "-iquote", source_.has_parent_path() ? source_.parent_path() : "."};
         options.insert(options.end(), flags_.begin(), flags_.end());
         options.insert(options.end(),
-                       {"-x", "c", copy, "-x", "none", folder_ / "library.o", "-static",
-                        "-nostdlib", "-no-pie", "-Wl,--gc-sections,--build-id=none,-z,noexecstack",
-                        "-Xassembler", "-adln=" + listing.string(), "-MMD", "-MT", "program", "-MF",
-                        rule, "-o", folder_.write("program", "")});
-        Words warnings = run_gcc(options);
-        // Reading the headers makes them known as inputs, which no output may overwrite.
-        for (const std::string& header : prerequisites_in(read_file(rule))) {
-            if (header != copy) {
-                read(header);
-            }
-        }
+                       {"-x",          "c",
+                        copy,          "-x",
+                        "none",        folder_ / "library.o",
+                        "-static",     "-nostdlib",
+                        "-no-pie",     "-Wl,--gc-sections,--build-id=none,-z,noexecstack",
+                        "-Xassembler", "-adln=" + listing.string(),
+                        "-MMD",        "-MT",
+                        "program",     "-MF",
+                        "-",           "-Wl,--trace",
+                        "-o",          folder_.write("program", "")});
+        const HostResult result = run_gcc(options);
+        read_inputs(result, read);
+        Words warnings = warnings_of(result);
         return {read_file(folder_ / "program"), read_file(listing), std::move(warnings)};
     }
 
 private:
-    /// Returns the lines of its warnings.
-    Words run_gcc(const Words& options) const {
+    /// Reading what gcc read makes the files known as inputs, which no output may overwrite. Its
+    /// output has a make rule for each source, and then the linker's files.
+    void read_inputs(const HostResult& result, const FileReader& read) const {
+        for (const Words& names : {prerequisites_in(result.out), names_in_flags(flags_)}) {
+            for (const std::string& name : names) {
+                if (std::error_code absent; fs::is_regular_file(name, absent) &&
+                                            !name.starts_with(folder_.path().string())) {
+                    read(name);
+                }
+            }
+        }
+    }
+
+    HostResult run_gcc(const Words& options) const {
         Words command = {"gcc",
                          fmt::format("-m{}", bits_),
                          "-mgeneral-regs-only",
@@ -143,8 +172,11 @@ private:
                          "-iwithprefix",
                          "include"};
         command.insert(command.end(), options.begin(), options.end());
-        const HostResult result =
-            run_host_tool({command, "", {}, time_limit, memory_limit}, "gcc", source_);
+        return run_host_tool({command, "", {}, time_limit, memory_limit}, "gcc", source_);
+    }
+
+    /// Throws InputError if gcc failed.
+    Words warnings_of(const HostResult& result) const {
         Words lines;
         for (std::string_view rest = result.err;
              !rest.empty() && lines.size() < most_message_lines;) {

@@ -14,12 +14,12 @@ namespace {
 
 constexpr std::string_view quotes = "\"'`";
 
-/// Ready to stand between backquotes.
+/// Ready to stand between backquotes, where nasm refuses control characters, even as escapes.
 std::string escaped(std::string_view text) {
     std::string result;
     for (const char c : text) {
         result += c == '`' || c == '\\' ? "\\" : "";
-        result += c == '\n' || c == '\r' ? ' ' : c;
+        result += static_cast<unsigned char>(c) < ' ' && c != '\t' ? ' ' : c;
     }
     return result;
 }

@@ -1,5 +1,6 @@
 #include "callsim/toolchain/support/files.hpp"
 
+#include "callsim/toolchain/support/files_read.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +14,7 @@
 namespace callsim {
 
 std::string read_file(const std::filesystem::path& path) {
+    files_read::add(path);
     std::ifstream file{path, std::ios::binary};
     std::string bytes;
     std::array<char, 65536> block{};

@@ -6,7 +6,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -25,6 +24,24 @@
 namespace callsim {
 namespace {
 
+/// The new process is killed when this one ends, however that happens.
+pid_t fork_dependent() {
+    const pid_t parent = getpid();
+    const pid_t process = fork();
+    if (process < 0) {
+        throw std::system_error{errno, std::generic_category(), "cannot start a process"};
+    }
+    if (process == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) {
+        _exit(EXIT_FAILURE);
+    }
+    return process;
+}
+
+bool redirect(int stream, const std::string& path, int flags) {
+    const int file = open(path.c_str(), flags, 0600);
+    return file == stream || (file >= 0 && dup2(file, stream) >= 0 && close(file) == 0);
+}
+
 pid_t start_program(const Job& job) {
     std::vector<char*> argv;
     argv.reserve(job.arguments.size() + 1);
@@ -33,20 +50,28 @@ pid_t start_program(const Job& job) {
     }
     argv.push_back(nullptr);
 
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, job.input.c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, job.output.c_str(),
-                                     O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, job.errors.c_str(),
-                                     O_WRONLY | O_CREAT, 0600);
-    if (!job.folder.empty()) {
-        posix_spawn_file_actions_addchdir_np(&streams, job.folder.c_str());
+    // The pipe carries the reason if the program cannot start, and closes when it does.
+    std::array<int, 2> report{};
+    if (pipe2(report.data(), O_CLOEXEC) != 0) {
+        throw std::system_error{errno, std::generic_category(), "cannot start a process"};
     }
-    pid_t process = 0;
-    const int error = posix_spawnp(&process, argv[0], &streams, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&streams);
+    const pid_t process = fork_dependent();
+    if (process == 0) {
+        if (redirect(STDIN_FILENO, job.input, O_RDONLY) &&
+            redirect(STDOUT_FILENO, job.output, O_WRONLY | O_CREAT) &&
+            redirect(STDERR_FILENO, job.errors, O_WRONLY | O_CREAT) &&
+            (job.folder.empty() || chdir(job.folder.c_str()) == 0)) {
+            execvp(argv[0], argv.data());
+        }
+        const int error = errno;
+        _exit(write(report[1], &error, sizeof error) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    close(report[1]);
+    int error = 0;
+    TEMP_FAILURE_RETRY(read(report[0], &error, sizeof error));
+    close(report[0]);
     if (error != 0) {
+        waitpid(process, nullptr, 0);
         throw std::system_error{error, std::generic_category(),
                                 "cannot start " + job.arguments.front()};
     }
@@ -57,15 +82,10 @@ pid_t start_copy(const std::function<int()>& work) {
     // What is still buffered would be printed by both.
     std::cout.flush();
     std::fflush(stdout);
-    const pid_t process = fork();
-    if (process < 0) {
-        throw std::system_error{errno, std::generic_category(), "cannot start a process"};
-    }
-    if (process > 0) {
+    if (const pid_t process = fork_dependent(); process > 0) {
         return process;
     }
-    // The copy must not outlive us, nor unwind into our destructors or flush our buffers.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // The copy must not unwind into our destructors or flush our buffers.
     try {
         _exit(work());
     } catch (const std::exception& error) {

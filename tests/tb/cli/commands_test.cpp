@@ -25,6 +25,7 @@ TEST_CASE("the examples can be written out and run, but never over a changed one
     REQUIRE(run_callsim({"examples", "-o", folder.path()}).status == 0);
     CHECK_THAT(run_callsim({"run", folder / "programs/pdp11/printf-mark-rts.mac"}).out,
                Contains("Hello from MARK"));
+    CHECK(run_callsim({"examples", "-o", folder.path()}).status == 0);
 
     const auto changed = folder.write("programs/pdp11/jsr.mac", "mine");
     check_refused({"examples", "-o", folder.path()}, "has been changed");

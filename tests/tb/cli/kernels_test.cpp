@@ -45,7 +45,7 @@ TEST_CASE("a signal to the command alone interrupts the simulation in its child"
     // The command catches signals before it opens the draft of its statistics.
     const Outcome outcome =
         run_script(folder, "mkfifo in; exec 3<>in; \"$0\" " + arguments + R"( --stats s.json <&3 &
-            until compgen -G '.*.part' || ! kill -0 $!; do sleep 0.01; done
+            until readlink /proc/$!/fd/* | grep -q '/#\|\.part' || ! kill -0 $!; do sleep 0.01; done
             sleep 0.05; kill -TERM $!; wait $!)");
     INFO(arguments << ":\n" << outcome.err);
     CHECK(outcome.status == 130);
