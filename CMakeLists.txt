@@ -21,6 +21,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Targets)
 include(Machines)
 include(Dependencies)
+include(RegressionTests)
 
 add_subdirectory(systemc)
 add_subdirectory(firmware)

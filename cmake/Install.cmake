@@ -35,7 +35,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/callsim)
 install(EXPORT callsim NAMESPACE callsim:: FILE targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(AnyNewerVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/callsim-config.cmake cmake/callsim-config-version.cmake cmake/Dependencies.cmake
-              cmake/SystemC.cmake ${PROJECT_BINARY_DIR}/AnyNewerVersion.cmake
+              cmake/RegressionTests.cmake cmake/SystemC.cmake
+              ${PROJECT_BINARY_DIR}/AnyNewerVersion.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/callsim/rtl FILES_MATCHING PATTERN *.sv)
 install(DIRECTORY docs examples TYPE DOC)

@@ -27,6 +27,7 @@ add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(tb/observe)
 add_subdirectory(tb/cli)
+add_subdirectory(tb/regress)
 add_subdirectory(tb/study)
 add_subdirectory(firmware/toolchain/pascal)
 callsim_add_machine_folders(systemc/cpu/NAME/isa systemc/cpu/NAME

@@ -311,7 +311,16 @@ private:
         app.add_option("--tag", options.tags, "Only entries with this tag")
             ->allow_extra_args(false);
         app.add_option("--filter", options.filter, "Only entries with this in their name");
+        app.add_option("--name", options.names, "Only the entry of exactly this name")
+            ->allow_extra_args(false);
+        app.add_flag("--rerun-failed", options.reruns_failed, "Only those that last did not pass");
+        app.add_flag("--list", options.lists, "Print the entries' names, and run none");
+        app.add_flag("--list-for-ctest", options.lists_for_ctest)->group("");
         app.add_flag("--accept", options.accept, "Write changed figures into the manifest");
+        add_path(app, "--results", options.results, "Write each test's statistics as JSON");
+        add_path(app, "--baseline", options.baseline, "Say what moved since these results");
+        add_path(app, "--waves", options.waves, "For faults' waveforms; by default regress-waves")
+            ->type_name("FOLDER");
     }
 
     void add_benchmark() {
@@ -373,9 +382,15 @@ private:
 
 int run_command_line(int argc, char** argv) {
     ignore_write_signals();
-    try {
+    return status_of([&] {
         files_read::start_list();
-        const int status = CommandLine{}.execute(argc, argv);
+        return CommandLine{}.execute(argc, argv);
+    });
+}
+
+int status_of(const std::function<int()>& command) {
+    try {
+        const int status = command();
         flush_standard_output();
         return status;
     } catch (const InputError& error) {

@@ -16,6 +16,9 @@ struct TriggerOptions {
     Cycles after = 200;
 };
 
+/// Calls a command. If it throws, the message is printed, and the status is that of bad input.
+int status_of(const std::function<int()>& command);
+
 struct RunOptions {
     ProgramRequest program;
     RecordingRequest recordings;
@@ -24,6 +27,7 @@ struct RunOptions {
     Cycles max_cycles = never;
     bool prints_source = false;
     TriggerOptions trigger{};
+    std::function<void(Simulation&)> at_end{};
 };
 int run(const RunOptions& options);
 
@@ -78,6 +82,13 @@ struct RegressOptions {
     std::vector<std::string> tags;
     std::string filter;
     bool accept = false;
+    std::vector<std::string> names{};
+    std::filesystem::path results{};
+    std::filesystem::path baseline{};
+    std::filesystem::path waves = "regress-waves"; ///< a folder, made when a test faults
+    bool reruns_failed = false;
+    bool lists = false;
+    bool lists_for_ctest = false;
 };
 int run_regressions(const RegressOptions& given);
 

@@ -1,14 +1,17 @@
-#include "callsim/cli/commands.hpp"
+#include "callsim/cli/regress_jobs.hpp"
 #include "callsim/cli/signals.hpp"
-#include "callsim/regress/verdict.hpp"
+#include "callsim/regress/accept.hpp"
+#include "callsim/regress/last_run.hpp"
+#include "callsim/regress/results.hpp"
 #include "callsim/run/examples.hpp"
-#include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
+#include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
+
+#include <set>
 
 namespace callsim::cli {
 namespace {
@@ -17,186 +20,181 @@ using regress::Entry;
 using regress::Verdict;
 
 /// Finds the manifest of our firmware: the checkout's, or else a copy of the built-in one.
-RegressOptions with_own_manifest(RegressOptions options, const ScratchFolder& scratch) {
+void choose_own_manifest(RegressOptions& options, std::optional<ScratchFolder>& copy) {
     options.manifest = "firmware/regress.toml";
-    if (!options.accept && !std::filesystem::exists(options.manifest)) {
-        if (options.batch.slurm.is_on) {
-            throw InputError{"callsim: error: --slurm needs a manifest that every node can read"};
-        }
-        fmt::print(
-            stderr,
-            "running the built-in firmware; \"callsim examples -o firmware\" writes it out\n");
-        if (!options.junit.empty()) {
-            options.junit = std::filesystem::absolute(options.junit);
-        }
-        write_examples(scratch / "firmware");
-        std::filesystem::current_path(scratch.path());
+    if (options.accept || std::filesystem::exists(options.manifest)) {
+        return;
     }
-    return options;
+    if (options.batch.slurm.is_on) {
+        throw InputError{"callsim: error: --slurm needs a manifest that every node can read"};
+    }
+    fmt::print(stderr,
+               "running the built-in firmware; \"callsim examples -o firmware\" writes it out\n");
+    for (auto* path : {&options.junit, &options.results, &options.baseline, &options.waves}) {
+        if (!path->empty()) {
+            *path = std::filesystem::absolute(*path);
+        }
+    }
+    write_examples(copy.emplace() / "firmware");
+    std::filesystem::current_path(copy->path());
 }
 
-std::vector<Entry> chosen_entries(const std::filesystem::path& manifest,
-                                  const RegressOptions& options) {
-    std::vector<Entry> entries = regress::read_manifest(manifest);
-    std::erase_if(entries, [&options](const Entry& entry) {
-        return entry.name.find(options.filter) == std::string::npos ||
-               (!options.tags.empty() &&
-                std::ranges::find_first_of(entry.tags, options.tags) == entry.tags.end());
+std::vector<Entry> chosen_entries(const std::vector<Entry>& all, const RegressOptions& options) {
+    for (const std::string& name : options.names) {
+        if (std::ranges::count(all, name, &Entry::name) == 0) {
+            throw InputError{fmt::format("{}: error: no test is named {}",
+                                         options.manifest.string(), quote(name))};
+        }
+    }
+    std::vector<Entry> entries;
+    std::ranges::copy_if(all, std::back_inserter(entries), [&options](const Entry& entry) {
+        return entry.name.find(options.filter) != std::string::npos &&
+               (options.names.empty() || std::ranges::count(options.names, entry.name) != 0) &&
+               (options.tags.empty() ||
+                std::ranges::find_first_of(entry.tags, options.tags) != entry.tags.end());
     });
     if (entries.empty()) {
-        throw InputError{manifest.string() + ": error: no test has such a tag and name"};
+        throw InputError{options.manifest.string() + ": error: no test has such a tag and name"};
     }
     return entries;
 }
 
-void print_verdict(const Verdict& verdict) {
-    fmt::print("{} {}\n{}", verdict.has_failed() ? "FAIL" : "ok  ", verdict.name,
-               verdict.has_failed() ? verdict.explanation() : "");
-    flush_standard_output();
+/// A quoted argument, which CMake takes as it is.
+std::string cmake_word(const std::string& text) {
+    std::string word = "\"";
+    for (const char letter : text) {
+        word += letter == '"' || letter == '\\' || letter == '$' ? "\\" : "";
+        word += letter == '\r' ? "\\r" : std::string{letter};
+    }
+    return word + '"';
 }
 
-std::vector<Verdict> run_entries(std::span<const Entry> entries, const ScratchFolder& scratch,
-                                 unsigned at_once) {
-    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
-    const auto file = [&scratch](std::size_t index, std::string_view kind) {
-        return scratch / fmt::format("{}.{}", index, kind);
-    };
-    std::vector<Job> jobs;
-    std::vector<Verdict> verdicts;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        const Entry& entry = entries[index];
-        std::vector<std::string> arguments = entry.arguments();
-        arguments.insert(arguments.begin(), self);
-        arguments.insert(arguments.end(), {"--stats", file(index, "json")});
-        jobs.push_back({arguments, scratch.write(file(index, "in"), entry.input),
-                        file(index, "out"), file(index, "err"), entry.timeout});
-        verdicts.push_back({entry.name});
-    }
-    const auto report = [&](std::size_t index, const Ending& ending) {
-        print_verdict(verdicts[index] =
-                          judge(entries[index], jobs[index], file(index, "json"), ending));
-    };
-    run_jobs(jobs, at_once, report, was_interrupted);
-    return verdicts;
-}
-
-std::filesystem::path verdict_file(const std::filesystem::path& folder, std::size_t entry) {
-    return folder / fmt::format("{}.json", entry);
-}
-
-int run_task(const std::vector<Entry>& entries, const ScratchFolder& scratch,
-             const RegressOptions& options) {
-    const auto [first, end] = options.batch.slurm.slice_of(entries.size());
-    std::size_t index = first;
-    for (const Verdict& verdict : run_entries(std::span{entries}.subspan(first, end - first),
-                                              scratch, options.batch.at_once())) {
-        if (verdict.has_run) {
-            save_verdict(verdict_file(options.verdicts, index), verdict);
-        }
-        ++index;
-    }
-    return was_interrupted() ? interrupted : succeeded;
-}
-
-/// The folder of the verdicts and logs stays only if a task was lost.
-std::vector<Verdict> run_under_slurm(const std::vector<Entry>& entries,
-                                     const RegressOptions& options) {
-    const std::filesystem::path folder =
-        fmt::format("regress-slurm-{}-{}", std::time(nullptr), getpid());
-    std::vector<std::string> arguments{"regress", as_argument(options.manifest), "--verdicts",
-                                       folder};
-    for (const std::string& tag : options.tags) {
-        arguments.push_back("--tag=" + tag);
-    }
-    if (!options.filter.empty()) {
-        arguments.push_back("--filter=" + options.filter);
-    }
-    run_array({options.batch.for_task(arguments), folder, entries.size(),
-               [&](std::size_t entry) { return exists(verdict_file(folder, entry)); }},
-              options.batch.slurm, was_interrupted);
-    std::vector<Verdict> verdicts;
-    bool is_whole = true;
+void list_entries(const std::vector<Entry>& entries, bool is_for_ctest) {
     for (const Entry& entry : entries) {
-        std::optional<Verdict> verdict =
-            regress::saved_verdict(verdict_file(folder, verdicts.size()));
-        if (!verdict && !was_interrupted()) {
-            is_whole = false;
-            verdict = {entry.name,
-                       0,
-                       true,
-                       {"its Slurm task ended before it did; see " + folder.string()}};
+        std::string tags;
+        for (const std::string& tag : entry.tags) {
+            tags += " " + cmake_word(tag);
         }
-        if (verdict) {
-            print_verdict(*verdict);
-        }
-        verdicts.push_back(verdict.value_or(Verdict{entry.name}));
+        // cmake/RegressionTests.cmake defines this command.
+        fmt::print("{}\n", is_for_ctest
+                               ? fmt::format("callsim_regression({} {}{})", cmake_word(entry.name),
+                                             entry.timeout.count(), tags)
+                               : entry.name);
     }
-    if (is_whole) {
-        std::filesystem::remove_all(folder);
-    }
-    return verdicts;
 }
+
+/// The files that a regression writes. None may be one that it reads.
+class Reports {
+public:
+    Reports(const RegressOptions& options, const std::vector<Entry>& all)
+        : options_{options}, outputs_{inputs_of(all)} {
+        if (!options.junit.empty()) {
+            junit_ = &outputs_.open(options.junit);
+        }
+        if (!options.results.empty()) {
+            results_ = &outputs_.open(options.results);
+        }
+    }
+
+    void write(const std::vector<Verdict>& verdicts) {
+        if (junit_ != nullptr) {
+            junit_->write(junit_xml(options_.manifest.stem().string(), verdicts));
+        }
+        if (results_ != nullptr) {
+            results_->write(regress::results_text(verdicts));
+        }
+        outputs_.commit();
+    }
+
+private:
+    /// These are known before any test runs, and count even if their test is not chosen.
+    static std::vector<std::filesystem::path> inputs_of(const std::vector<Entry>& all) {
+        std::set<std::filesystem::path> inputs;
+        for (const Entry& entry : all) {
+            inputs.insert({entry.program.path, entry.program.board, entry.program.config});
+        }
+        return {inputs.begin(), inputs.end()};
+    }
+
+    const RegressOptions& options_;
+    OutputFiles outputs_;
+    OutputFile* junit_ = nullptr;
+    OutputFile* results_ = nullptr;
+};
 
 /// Writes new figures into the manifest, which turns the tests that differed only in them to
 /// passes.
-void accept_figures(std::vector<Verdict>& verdicts, const std::string& text, OutputFile& manifest) {
-    std::vector<regress::Figure> figures;
-    for (Verdict& verdict : verdicts) {
-        if (!verdict.new_figures.empty()) {
-            figures.insert(figures.end(), verdict.new_figures.begin(), verdict.new_figures.end());
-            verdict.differences.clear();
-        }
-    }
+void accept_into(OutputFile& manifest, const std::string& text, const std::vector<Entry>& all,
+                 std::vector<Verdict>& verdicts) {
     if (read_file(manifest.path()) != text) {
         throw InputError{manifest.path().string() +
                          ": error: the manifest changed during the run; it is left as it is"};
     }
-    manifest.write(with_figures(text, figures));
-    manifest.commit();
-    fmt::print("accepted {} new figures into {}\n", figures.size(), manifest.path().string());
+    const regress::Acceptance accepted = accept_figures(manifest.path(), text, all, verdicts);
+    if (accepted.text != text) {
+        manifest.write(accepted.text);
+        manifest.commit();
+    }
+    for (const std::string& note : accepted.notes) {
+        fmt::print("{}\n", note);
+    }
+    fmt::print("accepted {} new figures into {}\n", accepted.count, manifest.path().string());
+}
+
+int summarise(const std::vector<Verdict>& verdicts) {
+    const auto failures = std::ranges::count_if(verdicts, &Verdict::has_failed);
+    const auto run = std::ranges::count(verdicts, true, &Verdict::has_run);
+    const auto left = std::ssize(verdicts) - run;
+    fmt::print("{} passed, {} failed{}\n", run - failures, failures,
+               left != 0 ? fmt::format(", {} not run", left) : "");
+    return was_interrupted() ? interrupted : failures == 0 ? succeeded : failed;
 }
 
 } // namespace
 
 int run_regressions(const RegressOptions& given) {
     catch_interrupts();
-    const ScratchFolder scratch;
-    const RegressOptions options =
-        given.manifest.empty() ? with_own_manifest(given, scratch) : given;
-    const std::filesystem::path& manifest = options.manifest;
-    const std::string text = options.accept ? read_file(manifest) : "";
-    const std::vector<Entry> entries = chosen_entries(manifest, options);
+    RegressOptions options = given;
+    std::optional<ScratchFolder> built_in;
+    if (options.manifest.empty()) {
+        choose_own_manifest(options, built_in);
+    }
+    const std::string text = options.accept ? read_file(options.manifest) : "";
+    const std::vector<Entry> all = regress::read_manifest(options.manifest);
+    std::vector<Entry> entries = chosen_entries(all, options);
     if (options.batch.slurm.task) {
-        return run_task(entries, scratch, options);
+        return run_slurm_task(entries, options);
+    }
+    const regress::LastRun last_run{built_in ? "" : options.manifest};
+    if (options.reruns_failed) {
+        last_run.keep_failed(entries);
+    }
+    if (options.lists || options.lists_for_ctest) {
+        list_entries(entries, options.lists_for_ctest);
+        return succeeded;
     }
 
-    std::vector<std::filesystem::path> inputs{manifest};
-    for (const Entry& entry : entries) {
-        inputs.insert(inputs.end(),
-                      {entry.program.path, entry.program.board, entry.program.config});
+    std::optional<regress::Baseline> baseline;
+    if (!options.baseline.empty()) {
+        baseline.emplace(options.baseline, read_file(options.baseline));
     }
-    OutputFiles outputs{inputs};
-    OutputFile* junit = options.junit.empty() ? nullptr : &outputs.open(options.junit);
+    Reports reports{options, all};
     std::optional<OutputFile> accepted;
     if (options.accept) {
-        accepted.emplace(manifest);
+        accepted.emplace(options.manifest);
     }
 
-    std::vector<Verdict> verdicts = options.batch.slurm.is_on
-                                        ? run_under_slurm(entries, options)
-                                        : run_entries(entries, scratch, options.batch.at_once());
+    std::vector<Verdict> verdicts =
+        options.batch.slurm.is_on ? run_under_slurm(entries, options) : run_here(entries, options);
     if (accepted) {
-        accept_figures(verdicts, text, *accepted);
+        accept_into(*accepted, text, all, verdicts);
     }
-    if (junit != nullptr) {
-        junit->write(junit_xml(manifest.stem().string(), verdicts));
+    last_run.record(verdicts);
+    reports.write(verdicts);
+    if (baseline) {
+        fmt::print("{}", baseline->changes(all, verdicts));
     }
-    outputs.commit();
-
-    const auto failures = std::ranges::count_if(verdicts, &Verdict::has_failed);
-    const auto run = std::ranges::count(verdicts, true, &Verdict::has_run);
-    fmt::print("{} passed, {} failed\n", run - failures, failures);
-    return was_interrupted() ? interrupted : failures == 0 ? succeeded : failed;
+    return summarise(verdicts);
 }
 
 } // namespace callsim::cli

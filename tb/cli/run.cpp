@@ -108,6 +108,9 @@ int run(const RunOptions& options) {
     progress.erase();
     flush_standard_output();
     recordings.finish(stop);
+    if (options.at_end) {
+        options.at_end(simulation);
+    }
 
     if (terminal.is_mid_line()) {
         fmt::print(stderr, "\n");

@@ -37,18 +37,25 @@ std::vector<std::string> split_words(const std::string& text) {
     return words;
 }
 
-std::string rtl_files_from(const std::filesystem::path& folder, const std::string& files) {
-    std::ostringstream moved;
-    for (const std::string& file : split_words(files)) {
-        const std::string path = (folder / file).string();
-        moved << (moved.tellp() > 0 ? " " : "");
-        if (path.find_first_of(" \t\n\"") == std::string::npos) {
-            moved << path;
+std::string join_words(const std::vector<std::string>& words) {
+    std::ostringstream text;
+    for (const std::string& word : words) {
+        text << (text.tellp() > 0 ? " " : "");
+        if (!word.empty() && word.find_first_of(" \t\n\"") == std::string::npos) {
+            text << word;
         } else {
-            moved << std::quoted(path);
+            text << std::quoted(word);
         }
     }
-    return moved.str();
+    return text.str();
+}
+
+std::string rtl_files_from(const std::filesystem::path& folder, const std::string& files) {
+    std::vector<std::string> words = split_words(files);
+    for (std::string& word : words) {
+        word = folder / word;
+    }
+    return join_words(words);
 }
 
 } // namespace callsim::cosim

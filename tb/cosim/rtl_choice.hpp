@@ -23,6 +23,7 @@ std::vector<std::filesystem::path> rtl_inputs(const RtlChoice& choice);
 
 /// The words of a list of files or flags: they part at spaces, except within double quotes.
 std::vector<std::string> split_words(const std::string& text);
+std::string join_words(const std::vector<std::string>& words);
 
 /// A value of `regstack.rtl` that was written for `folder`, for use from the current one.
 std::string rtl_files_from(const std::filesystem::path& folder, const std::string& files);

@@ -21,6 +21,12 @@ std::string xml_text(const std::string& bytes) {
             escaped += static_cast<char>(letter);
         }
     }
+    // Nor can it hold U+FFFE and U+FFFF, which become the replacement character.
+    for (const std::string_view refused : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+        for (std::size_t at = 0; (at = escaped.find(refused, at)) != std::string::npos;) {
+            escaped[at + 2] = '\xbd';
+        }
+    }
     return escaped;
 }
 
@@ -33,6 +39,11 @@ std::string junit_xml(const std::string& suite, const std::vector<Verdict>& verd
         seconds += verdict.seconds;
         cases += fmt::format(R"(  <testcase classname="{}" name="{}" time="{:.3f}">)",
                              xml_text(suite), xml_text(verdict.name), verdict.seconds);
+        if (verdict.has_figures) {
+            cases += fmt::format(R"(<properties><property name="cycles" value="{}"/>)"
+                                 R"(<property name="instructions" value="{}"/></properties>)",
+                                 verdict.cycles, verdict.instructions);
+        }
         if (!verdict.has_run) {
             cases += "<skipped/>";
         } else if (verdict.has_failed()) {

@@ -6,6 +6,13 @@
 
 namespace callsim::regress {
 
+/// The values that a figure may have.
+struct Budget {
+    std::uint64_t least = 0;
+    std::uint64_t most = ~std::uint64_t{0};
+    std::optional<double> percent{}; ///< if it is a tolerance around the figure's value
+};
+
 /// A number that the statistics must hold.
 struct Figure {
     std::string name; ///< as the manifest spells it: "cycles", "counters.cpu.bus.reads"
@@ -13,8 +20,18 @@ struct Figure {
     unsigned line; ///< where the number stands, in characters from 1
     unsigned column;
     unsigned end_column;
+    std::optional<Budget> budget{}; ///< none if it must be exactly the value
+    bool is_default = false;        ///< it stands in [defaults]
 };
 
+/// Consecutive values that memory must hold when the run ends.
+struct MemoryCheck {
+    std::string place; ///< a symbol or an address, and perhaps "+" and an offset
+    unsigned size = 0; ///< of each value in bytes, or 0 for the machine's word
+    std::vector<std::int64_t> values{};
+};
+
+/// One run. A [[test]] with a matrix gives several.
 struct Entry {
     std::string name;
     ProgramRequest program;
@@ -26,6 +43,9 @@ struct Entry {
     int status = 0;
     std::optional<std::string> output{};
     std::vector<Figure> figures{};
+    std::optional<std::string> output_pattern{};
+    std::vector<MemoryCheck> memory{};
+    std::size_t test = 0; ///< which [[test]] it comes from
 
     /// The arguments of `callsim` that run it.
     [[nodiscard]] std::vector<std::string> arguments() const;

@@ -12,6 +12,12 @@ struct Verdict {
     std::vector<std::string> differences{}; ///< none if it passed
     std::string rerun{};                    ///< a shell command, with waves
     std::vector<Figure> new_figures{};      ///< only if nothing but figures differs
+    std::string statistics{};               ///< as JSON; empty if the run left none
+    bool has_figures = false;               ///< the next two are known
+    Cycles cycles = 0;
+    std::uint64_t instructions = 0;
+    bool has_faulted = false; ///< it failed, and its last cycles may show why
+    std::string waveform{};   ///< the file that holds them
 
     [[nodiscard]] bool has_failed() const { return !differences.empty(); }
     /// The differences and the command, a line each.

@@ -11,7 +11,9 @@
 namespace callsim::regress {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, value, line, column, end_column)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, name, seconds, has_run, differences, rerun, new_figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Verdict, name, seconds, has_run, differences, rerun,
+                                                new_figures, statistics, has_figures, cycles,
+                                                instructions, has_faulted, waveform)
 
 void save_verdict(const std::filesystem::path& path, const Verdict& verdict) {
     write_whole(path, json_text(nlohmann::json(verdict)));

@@ -7,7 +7,8 @@
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/diff/difference.hpp"
 #include "callsim/observe/signal_names.hpp"
-#include "callsim/regress/manifest.hpp"
+#include "callsim/regress/accept.hpp"
+#include "callsim/regress/results.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/run/trigger.hpp"
@@ -240,13 +241,31 @@ std::map<std::string, Target> all_targets() {
           }}},
         {"manifest",
          {[](const std::string& text) {
-              for (const auto& entry : regress::read_manifest(as_file("input.toml", text))) {
-                  regress::with_figures(text, entry.figures);
+              const std::filesystem::path file = as_file("input.toml", text);
+              const std::vector<regress::Entry> entries = regress::read_manifest(file);
+              std::vector<regress::Verdict> first{
+                  {.name = entries[0].name, .new_figures = entries[0].figures}};
+              for (regress::Figure& figure : first[0].new_figures) {
+                  figure.value /= 2;
               }
+              regress::accept_figures(file, text, entries, first);
           },
           [] {
-              return Texts{"[[test]]\nprogram = 'a.mac'\ntags = ['a']\ncycles = 5\noutput = 'b'\n"
-                           "settings.cache.size = 64\ncounters.cpu.reads = 0x10\n"};
+              return Texts{
+                  "[[test]]\nprogram = 'a.mac'\ntags = ['a']\ncycles = 5\noutput = 'b'\n"
+                  "settings.cache.size = 64\ncounters.cpu.reads = 0x10\n",
+                  "[defaults]\ncycles = {near = 9, percent = 1.5}\nname = '${program}'\n[[test]]\n"
+                  "programs = ['a.mac', 'b.mac']\nsettings.cache.size = '1..2'\n"
+                  "procedures.f.calls = [1, 2, {max = 3}, 4]\nmemory.x = {size = 1, values = "
+                  "[1]}\n"};
+          }}},
+        {"results",
+         {[](const std::string& text) {
+              const regress::Baseline read{"input.json", text};
+          },
+          [] {
+              return Texts{
+                  regress::results_text({{.name = "a", .statistics = std::string{saved_run}}})};
           }}},
         {"debugger", debugger(&debug::CommandLoop::execute,
                               "break fib\nc\nwatch $esp 2\nstep 3\nnext\ncycle 2\ncall\nstack 2\n"

@@ -82,6 +82,12 @@ TEST_CASE("a run takes RTL and flags from its settings, and stops at a failed as
                                 Contains("hello\n") && Contains("replay: "));
     CHECK_THAT(read_file(user / "w.vcd"), Contains(" resident_q "));
     CHECK_THAT(user.shell(run + "--stats 'my rtl/regstack.sv'").err, Contains("also an input"));
+
+    user.write("m.toml",
+               "[[test]]\nname = 'abc'\nprogram = 'abc.sam'\nconfig = 'configs/own.toml'");
+    CHECK_THAT(user.shell("callsim regress m.toml").out,
+               Contains("status: expected 0, got 4") &&
+                   Contains("waveform of abc: regress-waves/abc.fst"));
 }
 
 TEST_CASE("comparing data passes other timing, and catches a wrong word") {

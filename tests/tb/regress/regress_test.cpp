@@ -1,34 +1,11 @@
 #include "callsim/regress/manifest.hpp"
 #include "callsim/run/examples.hpp"
 
-#include "command.hpp"
+#include "suite.hpp"
 
 using namespace callsim;
 using namespace callsim::testing;
 using Catch::Contains;
-
-namespace {
-
-/// A folder with a program that prints "!" in 34 cycles, and one that never ends.
-struct Suite : ScratchFolder {
-    Suite() {
-        write("it's.mac", "MOVB #'!,@#177566\nHALT\n");
-        write("loop.mac", "BR .\n");
-    }
-
-    [[nodiscard]] Outcome regress(const std::string& manifest,
-                                  const std::string& options = "") const {
-        write("m.toml", manifest);
-        return run_script(*this, R"("$0" regress m.toml --junit j.xml )" + options);
-    }
-};
-
-const std::string good_entry = "[[test]]\nname = 'good'\nprogram = \"it's.mac\"\ntags = "
-                               "['quick']\noutput = '!'\ncycles = 34\n";
-const std::string endless_entry =
-    "[[test]]\nname = 'endless'\nprogram = 'loop.mac'\nmax_cycles = 9_000_000_000_000\n";
-
-} // namespace
 
 TEST_CASE("a wrong figure fails only its entry, and the printed command reruns it with waves") {
     const Suite suite;
@@ -94,17 +71,15 @@ TEST_CASE("tags and names choose entries") {
 
 TEST_CASE("a mistake in a manifest is refused with its line") {
     const Suite suite;
-    const auto check_manifest = [&suite](const std::string& text, const std::string& cause) {
-        check_refused({"regress", suite.write("m.toml", text)}, cause);
-    };
-    check_manifest("[[test]]\nprogram = 'a.mac'\ncycels = 3\n",
-                   "m.toml:3:10: error: unknown key \"cycels\"; did you mean \"cycles\"");
-    check_manifest("[[test]]\nprogram = 'a.mac'\ncycles = '3'\n",
-                   "m.toml:3:10: error: cycles takes a whole number");
-    check_manifest("\n[[test]]\nname = 'a'\n", "m.toml:2:1: error: this test names no program");
-    check_manifest(good_entry + good_entry, "m.toml:7:1: error: an earlier test is named");
-    check_manifest("[test]\nprogram = 'a.mac'\n", "only [[test]] tables");
-    check_manifest("", "no [[test]]");
+    suite.check_mistake("[[test]]\nprogram = 'a.mac'\ncycels = 3\n",
+                        "m.toml:3:10: error: unknown key \"cycels\"; did you mean \"cycles\"");
+    suite.check_mistake("[[test]]\nprogram = 'a.mac'\ncycles = '3'\n",
+                        "m.toml:3:10: error: cycles takes a whole number");
+    suite.check_mistake("\n[[test]]\nname = 'a'\n",
+                        "m.toml:2:1: error: this test names no program");
+    suite.check_mistake(good_entry + good_entry, "m.toml:7:1: error: an earlier test is named");
+    suite.check_mistake("[test]\nprogram = 'a.mac'\n", "only [[test]] tables");
+    suite.check_mistake("", "no [[test]]");
 }
 
 TEST_CASE("outside a checkout the built-in manifest runs") {
