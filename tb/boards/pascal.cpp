@@ -1,5 +1,6 @@
 #include "callsim/boards/pascal.hpp"
 
+#include <bit>
 #include <set>
 
 namespace callsim {
@@ -9,6 +10,22 @@ const ChoiceSetting calling_convention{
     convention_setting, "", {}, "how compiled procedures call one another"};
 constexpr FlagSetting run_time_checks{"compiler.checks", true,
                                       "compiled code checks ranges, nil, overflow and the stack"};
+constexpr NumberSetting optimization{
+    "compiler.optimize", 1, 0, 1, "", "1 keeps variables in registers; 0 keeps them all in memory"};
+constexpr NumberSetting code_alignment{
+    "compiler.align",
+    0,
+    0,
+    256,
+    "bytes",
+    "procedures start at multiples of this power of two; 0 is off"};
+constexpr NumberSetting layout_seed{
+    "compiler.layout_seed",
+    0,
+    0,
+    UINT32_MAX,
+    "",
+    "shuffles procedures, and pads code, data and stack, without changing what runs; 0 is off"};
 
 } // namespace
 
@@ -17,12 +34,21 @@ Settings with_compiler_settings(Settings settings, const std::vector<std::string
     ChoiceSetting convention = calling_convention;
     convention.initial = *defaults.insert(conventions.front()).first;
     convention.choices = conventions;
-    settings.declare({convention, run_time_checks});
+    settings.declare({convention, run_time_checks, optimization, code_alignment, layout_seed});
     return settings;
 }
 
 pascal::Options compiler_options(const Settings& settings) {
-    return {settings.get(calling_convention), settings.get(run_time_checks)};
+    const std::uint64_t align = std::max<std::uint64_t>(settings.get(code_alignment), 1);
+    if (!std::has_single_bit(align)) {
+        const std::string name{code_alignment.name};
+        throw SettingError{name + " must be 0 or a power of two, not " + std::to_string(align),
+                           {name}};
+    }
+    return {settings.get(calling_convention),
+            settings.get(run_time_checks),
+            settings.get(optimization) != 0,
+            {static_cast<std::int64_t>(align), settings.get(layout_seed)}};
 }
 
 std::vector<std::string> conventions_of(const Machine& machine) {

@@ -2,8 +2,9 @@ include(Embed)
 callsim_embed(callsim_pascal_runtime ${PROJECT_SOURCE_DIR}/firmware/runtime/pascal *)
 
 callsim_library(toolchain/pascal
-                SOURCES analysis.cpp assembly.cpp builder.cpp compiler.cpp lowering.cpp
-                        register_generator.cpp
+                SOURCES allocation.cpp analysis.cpp assembly.cpp builder.cpp compiler.cpp flow.cpp
+                        layout.cpp lowering.cpp register_generator.cpp register_trees.cpp
+                        register_use.cpp webs.cpp
                         front/checker.cpp front/declarations.cpp front/dialects.cpp
                         front/expressions.cpp front/extensions.cpp front/jumps.cpp front/lexer.cpp
                         front/operators.cpp front/routines.cpp front/scopes.cpp front/standard.cpp

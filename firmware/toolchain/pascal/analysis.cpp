@@ -50,6 +50,10 @@ private:
                 statement.procedure->is_unwind_target = true;
             }
             use(statement.place.variable, false);
+            if (Variable* set = statement.place.variable;
+                set != nullptr && set->owner != running_) {
+                set->is_changed_elsewhere = true;
+            }
             use(statement.limit, false);
             for (const Expr* tree :
                  {statement.left, statement.right, statement.place.base, statement.place.index}) {
@@ -63,6 +67,7 @@ private:
     void use(Variable* variable, bool by_address) {
         if (variable != nullptr) {
             variable->uses += weight_;
+            variable->is_changed_elsewhere = variable->is_changed_elsewhere || by_address;
             variable->is_private =
                 variable->is_private && !by_address && variable->owner == running_;
         }
@@ -97,40 +102,30 @@ private:
     std::uint64_t weight_ = 1;
 };
 
-void tidy_body(std::vector<Statement>& body, const std::vector<bool>& is_named) {
-    using Kind = Statement::Kind;
-    std::size_t kept = 0;
-    bool is_live = true;
-    for (const Statement& statement : body) {
-        const Kind kind = statement.kind;
-        if (kind == Kind::label ? !is_named[statement.label] : !is_live && kind < Kind::leave) {
-            continue;
-        }
-        if (kind == Kind::label && kept != 0 && body[kept - 1].kind == Kind::jump &&
-            body[kept - 1].label == statement.label) {
-            --kept;
-        }
-        is_live = kind != Kind::jump && kind != Kind::fail && kind != Kind::unwind;
-        body[kept++] = statement;
-    }
-    body.erase(body.begin() + static_cast<std::ptrdiff_t>(kept), body.end());
-}
-
 } // namespace
 
 std::vector<int> loop_edges(const std::vector<Statement>& body) {
-    std::vector<int> edges(body.size() + 1);
-    std::unordered_map<Label, std::size_t> heads;
+    struct Extent {
+        std::size_t first;
+        std::size_t end = 0;
+    };
+    std::unordered_map<Label, Extent> heads;
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Statement::Kind kind = body[i].kind;
         if (kind == Statement::Kind::label || kind == Statement::Kind::loop) {
-            heads[body[i].label] = i;
+            heads[body[i].label] = {i};
         } else if (kind == Statement::Kind::next || kind == Statement::Kind::jump ||
                    kind == Statement::Kind::branch) {
-            if (const auto head = heads.extract(body[i].label)) {
-                ++edges[head.mapped()];
-                --edges[i + 1];
+            if (const auto head = heads.find(body[i].label); head != heads.end()) {
+                head->second.end = i + 1;
             }
+        }
+    }
+    std::vector<int> edges(body.size() + 1);
+    for (const auto& [label, loop] : heads) {
+        if (loop.end != 0) {
+            ++edges[loop.first];
+            --edges[loop.end];
         }
     }
     return edges;
@@ -140,6 +135,9 @@ std::vector<const Variable*> register_candidates(const Program& program,
                                                  const Procedure& procedure) {
     std::vector<const Variable*> all{procedure.parameters.begin(), procedure.parameters.end()};
     all.insert(all.end(), procedure.locals.begin(), procedure.locals.end());
+    if (procedure.link != nullptr) {
+        all.push_back(procedure.link);
+    }
     if (procedure.level == 0) {
         all.insert(all.end(), program.globals.begin(), program.globals.end());
     }
@@ -150,25 +148,6 @@ std::vector<const Variable*> register_candidates(const Program& program,
 
 void analyse(Program& program) {
     Analysis{program}.run();
-}
-
-void tidy_jumps(Program& program) {
-    using Kind = Statement::Kind;
-    // The second round drops the labels of the jumps that the first has dropped.
-    for (int round = 0; round < 2; ++round) {
-        std::vector<bool> is_named(program.labels);
-        for (const Procedure* procedure : program.procedures) {
-            for (const Statement& statement : procedure->body) {
-                if (statement.kind == Kind::jump || statement.kind == Kind::branch ||
-                    statement.kind == Kind::unwind) {
-                    is_named[statement.label] = true;
-                }
-            }
-        }
-        for (Procedure* procedure : program.procedures) {
-            tidy_body(procedure->body, is_named);
-        }
-    }
 }
 
 } // namespace callsim::pascal

@@ -54,9 +54,10 @@ std::string Assembly::name_of(Label label) {
 }
 
 std::size_t Assembly::line(std::string text) {
-    const bool is_library = is_library_call_ || (procedure_ != nullptr && procedure_->is_library());
-    rows_.push_back({std::move(text), at_,
-                     is_library && phase_ != Phase::outer ? Phase::none : phase_, procedure_});
+    const bool is_library =
+        (is_library_call_ && phase_ >= Phase::arguments && phase_ <= Phase::frame) ||
+        (procedure_ != nullptr && procedure_->is_library());
+    rows_.push_back({std::move(text), at_, is_library ? Phase::library : phase_, procedure_});
     return rows_.size() - 1;
 }
 
@@ -138,6 +139,9 @@ void Assembly::choose(bool is_short, std::size_t line, std::size_t end) {
 
 void Assembly::rewind(std::size_t index, const Procedure& procedure) {
     rows_.resize(index);
+    if (!blocks_.empty() && blocks_.back().start >= index) {
+        blocks_.pop_back();
+    }
     notes_.erase(notes_.lower_bound(index), notes_.end());
     slots_.erase(&procedure);
     at_ = {};
@@ -145,13 +149,19 @@ void Assembly::rewind(std::size_t index, const Procedure& procedure) {
 
 void Assembly::begin_procedure(const Procedure& procedure) {
     procedure_ = &procedure;
+    blocks_.push_back({rows_.size(), rows_.size(), 0});
     comment(std::string(40, '-'));
     source(procedure.at);
 }
 
 void Assembly::end_procedure() {
-    procedure_ = nullptr;
+    const Procedure& ended = *std::exchange(procedure_, nullptr);
     at_ = {};
+    pad_code(ended.id, INT64_MAX);
+    line(std::string{syntax_.procedure_end});
+    blocks_.back().end = rows_.size();
+    // Some formats of image start at their first byte, so the main program stays first.
+    blocks_.back().rank = ended.level == 0 ? 0 : rank_of(ended);
 }
 
 void Assembly::source(Position at) {
@@ -179,7 +189,7 @@ void Assembly::slot(const Variable& variable, std::int64_t bytes) {
 
 std::string Assembly::text() {
     std::string text;
-    for (std::size_t index = 0; index < rows_.size(); ++index) {
+    for (const std::size_t index : order_of_rows()) {
         if (!rows_[index].text.empty()) {
             text.append(rows_[index].text).push_back('\n');
             written_.push_back(index);
@@ -189,7 +199,8 @@ std::string Assembly::text() {
 }
 
 void Assembly::annotate(Image& image) const {
-    constexpr std::array phase_names = {"", "arguments", "linkage", "saving", "frame", "outer"};
+    constexpr std::array phase_names = {"",      "arguments", "linkage", "saving",
+                                        "frame", "outer",     "checks",  "library"};
     std::vector<Image::Note> phases;
     std::unordered_map<const Procedure*, std::pair<std::uint64_t, std::uint64_t>> extents;
     for (const Image::Line& line : std::exchange(image.lines, {})) {
@@ -198,15 +209,15 @@ void Assembly::annotate(Image& image) const {
         for (auto [note, end] = notes_.equal_range(index); note != end; ++note) {
             image.notes.push_back(placed(note->second, line.address, line.size));
         }
+        if (row.phase != Phase::none) {
+            add_range(phases, {"phase", phase_names.at(static_cast<std::size_t>(row.phase)),
+                               line.address, line.size});
+        }
         if (row.procedure == nullptr) {
             continue;
         }
         extents.try_emplace(row.procedure, line.address, 0).first->second.second =
             line.address + line.size;
-        if (row.phase != Phase::none) {
-            add_range(phases, {"phase", phase_names.at(static_cast<std::size_t>(row.phase)),
-                               line.address, line.size});
-        }
         Image::Line* last = image.lines.empty() ? nullptr : &image.lines.back();
         if (last != nullptr && last->file == row.at.file && last->number == row.at.line &&
             last->address + last->size == line.address) {

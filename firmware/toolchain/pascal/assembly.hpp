@@ -8,8 +8,8 @@
 
 namespace callsim::pascal {
 
-/// The part of a call that an instruction belongs to.
-enum class Phase : std::uint8_t { none, arguments, linkage, saving, frame, outer };
+/// The part of a call that an instruction belongs to, or else what sets it apart from the body.
+enum class Phase : std::uint8_t { none, arguments, linkage, saving, frame, outer, checks, library };
 
 /// The text for the assembler, and where each line of it came from. The assembler's table of
 /// lines then gives the addresses.
@@ -29,7 +29,8 @@ public:
         T outer_;
     };
 
-    Assembly(const Program& program, const Syntax& syntax) : program_{program}, syntax_{syntax} {}
+    Assembly(const Program& program, const Syntax& syntax, const Layout& layout = {})
+        : program_{program}, syntax_{syntax}, layout_{layout} {}
 
     static std::string name_of(const Procedure& procedure);
     static std::string name_of(const Variable& global);
@@ -61,9 +62,19 @@ public:
     void source(Position at);
     [[nodiscard]] Position position() const { return at_; }
     [[nodiscard]] Phase current_phase() const { return phase_; }
-    /// Calls of and in the run-time library get no phase but `outer`.
+    /// The run-time library's code, and the calls of it, get the phase `library` instead.
     Scope<Phase> phase(Phase phase) { return {phase_, phase}; }
     Scope<bool> library_call(bool is_one) { return {is_library_call_, is_one}; }
+
+    /// Where no instruction can run, leaves a random gap and then aligns to at most `most` bytes.
+    /// Both follow the layout; `key` tells the gaps apart.
+    void pad_code(std::uint64_t key, std::int64_t most);
+    /// The bytes to leave free before a global, or at the start of an area; a multiple of 8.
+    enum class Area : std::uint8_t { data, heap, stack };
+    [[nodiscard]] std::int64_t gap_before(Area area, const Target& target) const;
+    [[nodiscard]] std::int64_t gap_before(const Variable& global) const;
+    /// The sum of those.
+    [[nodiscard]] std::int64_t data_gaps(const Target& target) const;
 
     /// A note about the next line.
     void note(std::string kind, std::string text);
@@ -86,11 +97,24 @@ private:
         const Procedure* procedure;
     };
 
+    /// The rows of one procedure, which stay together when the procedures are shuffled.
+    struct Block {
+        std::size_t start;
+        std::size_t end;
+        std::uint64_t rank;
+    };
+
+    // layout.cpp
+    [[nodiscard]] std::uint64_t rank_of(const Procedure& procedure) const;
+    [[nodiscard]] std::vector<std::size_t> order_of_rows() const;
+
     [[nodiscard]] std::string printable(std::string text) const;
     void rename_symbols(Image& image) const;
 
     const Program& program_;
     Syntax syntax_;
+    Layout layout_;
+    std::vector<Block> blocks_;
     std::vector<Row> rows_;
     std::vector<std::size_t> written_; ///< the row of each line of the text
     std::multimap<std::size_t, Image::Note> notes_;

@@ -84,8 +84,9 @@ const Expr* Builder::make(Expr expr) {
         expr.has_call = expr.has_call || operand.has_call;
         expr.height = std::max(expr.height, operand.height + 1);
     });
-    if (expr.op == Op::call && !target_.is_stack_machine) {
-        expr.need = target_.registers; // nothing stays in a register over a call
+    if ((expr.op == Op::call && !target_.is_stack_machine) ||
+        has_fixed_registers(expr.op, target_)) {
+        expr.need = target_.registers; // no other part of a tree stays in a register over it
     }
     return &program_.expr_store.emplace_back(expr);
 }
@@ -165,6 +166,11 @@ const Expr* Builder::simplified(Op op, const Expr* left, const Expr* right) {
     if (op == Op::modulo && right->value > 0 && std::has_single_bit(std::uint64_t(right->value))) {
         return binary(Op::bit_and, left, constant(right->value - 1));
     }
+    if (op == Op::divide && right->value > 0 && left->low >= 0 &&
+        std::has_single_bit(std::uint64_t(right->value))) {
+        return binary(Op::shift_right, left,
+                      constant(std::countr_zero(std::uint64_t(right->value))));
+    }
     return nullptr;
 }
 
@@ -242,6 +248,13 @@ Place Builder::element(Place place, const Expr* index, std::int64_t low, std::in
         place = {.base = address(place)};
     }
     constexpr std::int64_t near = 4096;
+    // a[i + 1] is the element i of an array that starts one further on.
+    if ((index->op == Op::add || index->op == Op::subtract) && !index->is_checked &&
+        target_.has_negative_offsets && index->right->is_constant() && index->right->value >= 0 &&
+        index->right->value <= near / scale) {
+        place.offset += (index->op == Op::add ? scale : -scale) * index->right->value;
+        index = index->left;
+    }
     if (low >= -near / scale && low <= (target_.has_negative_offsets ? near / scale : 0)) {
         place.offset -= low * scale;
     } else {

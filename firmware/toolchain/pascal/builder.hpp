@@ -7,6 +7,12 @@
 
 namespace callsim::pascal {
 
+constexpr bool has_fixed_registers(Op op, const Target& target) {
+    return op == Op::multiply
+               ? target.has_fixed_multiplication
+               : (op == Op::divide || op == Op::remainder) && target.has_fixed_division;
+}
+
 /// Makes the nodes of a program, folding constants and leaving out checks that cannot fail.
 class Builder {
 public:

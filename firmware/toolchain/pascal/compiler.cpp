@@ -2,6 +2,7 @@
 
 #include "callsim/toolchain/pascal/analysis.hpp"
 #include "callsim/toolchain/pascal/assembly.hpp"
+#include "callsim/toolchain/pascal/flow.hpp"
 #include "callsim/toolchain/pascal/front/parser.hpp"
 #include "callsim/toolchain/pascal/lowering.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -54,7 +55,7 @@ Translation assemble(const Program& program, Assembly& assembly, const BackEnd& 
         }
         throw;
     }
-    std::int64_t bytes = reserved_bytes(program, target);
+    std::int64_t bytes = reserved_bytes(program, target) + assembly.data_gaps(target);
     for (const Image::Segment& segment : translation.image.segments) {
         bytes += std::ssize(segment.bytes);
     }
@@ -95,9 +96,9 @@ Translation compile(const std::filesystem::path& path, const BackEnd& back_end,
         Parser{program, target}.parse();
         analyse(program);
         lower(program, target);
-        tidy_jumps(program);
+        target.optimizes ? improve_flow(program) : tidy_jumps(program);
         require_hope(program, target);
-        Assembly assembly{program, back_end.syntax};
+        Assembly assembly{program, back_end.syntax, back_end.layout};
         back_end.generate(program, target, assembly);
         return assemble(program, assembly, back_end);
     } catch (const CompileError& error) {

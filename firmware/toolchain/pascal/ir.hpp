@@ -30,6 +30,9 @@ struct Variable {
     std::uint64_t uses = 0;      ///< weighted by the loops around them
 
     std::int64_t offset = 0; ///< in its frame; set by the back end
+
+    bool is_link = false;              ///< its owner's static link
+    bool is_changed_elsewhere = false; ///< another procedure sets it, or its address is taken
 };
 
 /// The address `&variable + base + index * scale + offset`; any of the three may be null.
@@ -178,6 +181,12 @@ struct Expr {
     unsigned need = 1; ///< registers, once lowered
 
     [[nodiscard]] bool is_constant() const { return op == Op::constant; }
+    /// The variable that it loads from, if that is all it does.
+    [[nodiscard]] Variable* variable() const {
+        return op == Op::load && place.is_fixed() ? place.variable : nullptr;
+    }
+    /// Nothing is computed: as an argument or a result, it is only passed.
+    [[nodiscard]] bool is_plain() const { return op <= Op::frame && place.is_fixed(); }
     /// A register machine can use it as it is, without a register.
     [[nodiscard]] bool is_operand() const {
         return is_constant() || (op == Op::load && place.is_fixed() && !place.is_byte);
@@ -196,10 +205,10 @@ struct Statement {
         evaluate, ///< `left`, for its effect or its checks
         fail,
         unwind, ///< to `label` in `procedure`, whose frame is `left`
-        leave,  ///< the last of every procedure; `left` is a function's result
+        leave,  ///< `left` is a function's result; unless optimised, a body has one, at its end
         // A for statement: `place` goes from `left` to `right` by `step`, and `limit` is there to
-        // hold `right`. It owns three labels from `label` on. Lowering expands both, unless the
-        // machine has a loop instruction.
+        // hold `right`. It owns three labels from `label` on: the first is at its body, and the
+        // third after it. Lowering expands both, unless the machine has a loop instruction.
         loop,
         next,
     };
@@ -239,6 +248,11 @@ struct Procedure {
     bool shares_frame = false;     ///< an inner procedure may be given its frame pointer
     bool is_unwind_target = false; ///< a goto leads here from an inner procedure
 
+    Variable* link = nullptr; ///< of a nested procedure, with Target::has_link_variables
+    /// The first statements, which return at once or go on to the rest. They call nothing, and of
+    /// the procedure's own variables they only read parameters, so they need no frame.
+    std::size_t prelude = 0;
+
     [[nodiscard]] bool is_library() const { return at.file != 0; }
 };
 
@@ -275,6 +289,23 @@ void for_each_operand(const Expr& expr, const Visit& visit) {
         visit_all(expr.call->arguments);
         visit_all(expr.call->extras);
         visit_all(std::initializer_list<const Expr*>{expr.call->link, expr.call->code});
+    }
+}
+
+/// Calls `visit` with every node of a tree, which may be null.
+template <typename Visit>
+void for_each_node(const Expr* tree, const Visit& visit) {
+    if (tree != nullptr) {
+        visit(*tree);
+        for_each_operand(*tree, [&](const Expr& operand) { for_each_node(&operand, visit); });
+    }
+}
+
+template <typename Visit>
+void for_each_node(const Statement& statement, const Visit& visit) {
+    for (const Expr* tree :
+         {statement.left, statement.right, statement.place.base, statement.place.index}) {
+        for_each_node(tree, visit);
     }
 }
 

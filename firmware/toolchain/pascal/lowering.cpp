@@ -4,6 +4,8 @@
 
 #include <bit>
 #include <span>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace callsim::pascal {
@@ -11,9 +13,10 @@ namespace {
 
 /// Whether no call can change its value.
 bool is_stable(const Expr& expr) {
-    bool result =
-        expr.op != Op::call &&
-        (expr.op != Op::load || (expr.place.is_fixed() && expr.place.variable->is_private));
+    const Variable* variable = expr.place.variable;
+    bool result = expr.op != Op::call &&
+                  (expr.op != Op::load ||
+                   (variable != nullptr && (variable->is_private || variable->is_link)));
     for_each_operand(expr, [&](const Expr& operand) { result = result && is_stable(operand); });
     return result;
 }
@@ -23,10 +26,33 @@ bool commutes(Op op) {
            (op >= Op::bit_and && op <= Op::bit_xor);
 }
 
+/// The for statements that can be the machine's loop instructions, each by its label. They hold
+/// their counters in registers, so the innermost come first.
+std::unordered_set<Label> native_loops(const Procedure& procedure, unsigned depth) {
+    std::unordered_set<Label> native;
+    std::vector<unsigned> within{0}; // how deep they nest in each open statement
+    for (const Statement& statement : procedure.body) {
+        if (statement.kind == Statement::Kind::loop) {
+            within.push_back(0);
+        } else if (statement.kind == Statement::Kind::next) {
+            unsigned height = within.back();
+            within.pop_back();
+            const Variable& control = *statement.place.variable;
+            if (height < depth && control.owner == &procedure && !control.is_changed_elsewhere) {
+                native.insert(statement.label);
+                ++height;
+            }
+            within.back() = std::max(within.back(), height);
+        }
+    }
+    return native;
+}
+
 class Lowering {
 public:
     Lowering(Builder& build, const Target& target, Procedure& procedure)
-        : build_{build}, target_{target}, procedure_{procedure}, temporaries_{build, procedure} {}
+        : build_{build}, target_{target}, procedure_{procedure}, temporaries_{build, procedure},
+          native_loops_{native_loops(procedure, target.loop_depth)} {}
 
     void run() {
         for (const Statement& statement : procedure_.body) {
@@ -54,9 +80,11 @@ private:
         case Kind::store:
             return store(statement.place, statement.left);
         case Kind::loop:
-            return begin_loop(statement);
+            return native_loops_.contains(statement.label) ? begin_native_loop(statement)
+                                                           : begin_loop(statement);
         case Kind::next:
-            return end_loop(statement);
+            return native_loops_.contains(statement.label) ? end_native_loop(statement)
+                                                           : end_loop(statement);
         case Kind::evaluate:
             return evaluate(statement.left);
         default:
@@ -81,7 +109,12 @@ private:
         return loop.limit != nullptr ? build_.load(loop.limit) : loop.right;
     }
 
-    /// The variable never passes the limit, so a loop up to maxint does not overflow.
+    void count(const Statement& loop, int step) {
+        store(loop.place,
+              build_.binary(step > 0 ? Op::add : Op::subtract,
+                            build_.load(loop.place, Bank::integer), build_.constant(1)));
+    }
+
     void begin_loop(const Statement& loop) {
         const Expr* control = build_.load(loop.place, Bank::integer);
         const Expr* first = loop.left;
@@ -93,17 +126,50 @@ private:
         branch(build_.compare(loop.step > 0 ? Relation::greater : Relation::less,
                               first->is_constant() ? first : control, limit_of(loop)),
                true, loop.label + 2);
-        emit({.kind = Kind::jump, .label = loop.label + 1});
+        // Where one step more might overflow, the variable never passes the limit.
+        if (loop.step > 0 ? loop.right->high < target_.maxint()
+                          : loop.right->low > target_.least_integer()) {
+            overshooting_loops_.insert(loop.label);
+            return mark(loop.label);
+        }
+        count(loop, -loop.step);
         mark(loop.label);
-        store(loop.place,
-              build_.binary(loop.step > 0 ? Op::add : Op::subtract, control, build_.constant(1)));
-        mark(loop.label + 1);
+        count(loop, loop.step);
     }
 
     void end_loop(const Statement& loop) {
-        branch(build_.compare(loop.step > 0 ? Relation::less : Relation::greater,
+        const bool overshoots = overshooting_loops_.contains(loop.label);
+        const Relation is_short = loop.step > 0 ? Relation::less : Relation::greater;
+        if (overshoots) {
+            count(loop, loop.step);
+        }
+        branch(build_.compare(overshoots ? opposite(mirrored(is_short)) : is_short,
                               build_.load(loop.place, Bank::integer), limit_of(loop)),
                true, loop.label);
+        if (overshoots) {
+            count(loop, -loop.step);
+        }
+        mark(loop.label + 2);
+    }
+
+    /// The variable is a copy of the counter, which the allocator drops if nothing reads it.
+    void begin_native_loop(Statement loop) {
+        Variable* control = loop.place.variable;
+        Variable* counter = build_.variable(
+            {.name = control->name, .owner = &procedure_, .bytes = target_.word_bytes});
+        operands({&loop.left, &loop.right});
+        loop.place = {counter};
+        emit(loop);
+        mark(loop.label);
+        store({control}, build_.load(counter));
+        if (target_.optimizes) {
+            counters_[control] = counter;
+        }
+    }
+
+    void end_native_loop(const Statement& loop) {
+        counters_.erase(loop.place.variable);
+        emit({.kind = Kind::next, .label = loop.label, .step = loop.step});
         mark(loop.label + 2);
     }
 
@@ -228,8 +294,11 @@ private:
         switch (expr->op) {
         case Op::constant:
         case Op::procedure:
-        case Op::frame:
             return expr;
+        case Op::frame:
+            return target_.has_link_variables && expr->procedure != &procedure_
+                       ? outer_frame(*expr->procedure)
+                       : expr;
         case Op::load:
         case Op::address:
             return access(expr);
@@ -248,8 +317,23 @@ private:
         }
     }
 
+    const Expr* outer_frame(const Procedure& outer) {
+        procedure_.link->uses += 2;
+        const Expr* frame = build_.load(procedure_.link);
+        for (const Procedure* inner = procedure_.parent; inner != &outer; inner = inner->parent) {
+            inner->link->is_private = false;
+            frame = build_.load({.variable = inner->link, .base = frame, .is_in_base_frame = true},
+                                Bank::address);
+        }
+        return frame;
+    }
+
     const Expr* access(const Expr* expr) {
         Expr lowered = *expr;
+        if (const auto counter = counters_.find(expr->variable()); counter != counters_.end()) {
+            lowered.place = {counter->second};
+            return build_.make(lowered);
+        }
         lowered.place = addressable(expr->place);
         if (lowered.place.is_fixed()) {
             return expr;
@@ -270,7 +354,13 @@ private:
 
     const Expr* operation(Expr expr) {
         if (expr.right != nullptr) {
-            return build_.make(pair(expr));
+            Expr lowered = pair(expr);
+            // An operation with registers of its own leaves none to compute its second operand in.
+            if (has_fixed_registers(expr.op, target_) && !lowered.right->is_operand()) {
+                lowered.left = stable(lowered.left);
+                lowered.right = hoist(lowered.right, body_.size());
+            }
+            return build_.make(lowered);
         }
         expr.left = value(expr.left);
         return build_.make(expr);
@@ -298,13 +388,55 @@ private:
                 build_.binary(Op::remainder, dividend, divisor),
                 [&](const Expr* negative) { return build_.binary(Op::add, negative, divisor); });
         }
-        if (expr.op == Op::multiply && !expr.is_checked && right->is_constant() &&
-            right->value > 1 && std::has_single_bit(std::uint64_t(right->value))) {
-            return value(
-                build_.binary(Op::shift_left, expr.left,
-                              build_.constant(std::countr_zero(std::uint64_t(right->value)))));
+        const auto factor = std::uint64_t(
+            right != nullptr && right->is_constant() && right->value > 1 ? right->value : 0);
+        if (expr.op == Op::multiply && !expr.is_checked && factor != 0 &&
+            std::popcount(factor) <= target_.most_factor_bits) {
+            return by_shifts(expr.left, factor);
+        }
+        if (expr.op == Op::divide && std::has_single_bit(factor)) {
+            return halved(expr.left, std::countr_zero(factor));
         }
         return operation(expr);
+    }
+
+    const Expr* shifted(Op op, const Expr* number, int bits) {
+        return bits == 0 ? number : build_.binary(op, number, build_.constant(bits));
+    }
+
+    /// Horner's rule over the ones of the factor.
+    const Expr* by_shifts(const Expr* number, std::uint64_t factor) {
+        number = value(number);
+        if (!std::has_single_bit(factor) && !number->is_operand()) {
+            number = hoist(number, body_.size());
+        }
+        const Expr* product = number;
+        int last = 63 - std::countl_zero(factor);
+        for (int bit = last - 1; bit >= 0; --bit) {
+            if ((factor >> bit & 1) != 0) {
+                product = build_.binary(
+                    Op::add, shifted(Op::shift_left, product, std::exchange(last, bit) - bit),
+                    number);
+            }
+        }
+        return shifted(Op::shift_left, product, last);
+    }
+
+    /// A shift would round a negative number the wrong way, so that one is divided.
+    const Expr* halved(const Expr* number, int times) {
+        Variable* result = temporary(Bank::integer);
+        const Expr* kept = build_.load(result);
+        const Label negative = build_.labels(2);
+        store({result}, number);
+        branch(build_.compare(Relation::less, kept, build_.constant(0)), true, negative);
+        store({result}, shifted(Op::shift_right, kept, times));
+        emit({.kind = Kind::jump, .label = negative + 1});
+        mark(negative);
+        emit({.kind = Kind::store,
+              .left = build_.binary(Op::divide, kept, build_.constant(std::int64_t{1} << times)),
+              .place = {result}});
+        mark(negative + 1);
+        return kept;
     }
 
     /// The number, or what `mend` makes of it if it is negative.
@@ -361,6 +493,9 @@ private:
     const Target& target_;
     Procedure& procedure_;
     Temporaries temporaries_;
+    std::unordered_set<Label> native_loops_;
+    std::unordered_set<Label> overshooting_loops_;
+    std::unordered_map<const Variable*, Variable*> counters_; ///< of the open native loops
     std::vector<Statement> body_;
     Position at_;
 };
@@ -369,6 +504,17 @@ private:
 
 void lower(Program& program, const Target& target) {
     Builder build{program, target};
+    for (Procedure* procedure : program.procedures) {
+        if (target.has_link_variables && procedure->level > 1) {
+            procedure->link = build.variable({.name = "(static link)",
+                                              .owner = procedure,
+                                              .bytes = target.word_bytes,
+                                              .bank = Bank::address,
+                                              .is_parameter = true,
+                                              .is_private = !procedure->is_unwind_target,
+                                              .is_link = true});
+        }
+    }
     for (Procedure* procedure : program.procedures) {
         Lowering{build, target, *procedure}.run();
     }

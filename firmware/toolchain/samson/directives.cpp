@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <map>
 #include <utility>
 
@@ -115,6 +116,40 @@ void reserve_space(Context& context, Scanner& scanner) {
     context.pass.reserve(parse_size(context, scanner));
 }
 
+/// Free bytes within a procedure, where nothing can run into them.
+void leave_free(Context& context, std::string_view directive, std::uint64_t bytes) {
+    const Routine& routine = context.routine(directive);
+    const Flow last = routine.statements.empty()
+                          ? Flow::next
+                          : encoding_of(routine.statements.back().instruction.opcode).flow;
+    if (last != Flow::jump && last != Flow::ret && last != Flow::back && last != Flow::unwind &&
+        last != Flow::stop) {
+        throw SyntaxError{
+            context.column,
+            fmt::format("{} must follow a jump or a return, or its bytes would run", directive)};
+    }
+    context.emit(std::string(bytes, '\0'));
+}
+
+constexpr std::uint64_t largest_gap = 256;
+
+void leave_gap(Context& context, Scanner& scanner) {
+    const std::uint64_t bytes = parse_size(context, scanner);
+    if (bytes > largest_gap) {
+        throw SyntaxError{context.column, fmt::format("a gap is limited to {} bytes", largest_gap)};
+    }
+    leave_free(context, ".gap", bytes);
+}
+
+void align_code(Context& context, Scanner& scanner) {
+    const std::uint64_t bytes = parse_size(context, scanner);
+    if (!std::has_single_bit(bytes) || bytes > largest_gap) {
+        throw SyntaxError{context.column,
+                          fmt::format(".align takes a power of two up to {}", largest_gap)};
+    }
+    leave_free(context, ".align", -context.pass.sections.address() % bytes);
+}
+
 void include_file(Context& context, Scanner& scanner) {
     context.pass.diagnostics.set_decisive(true);
     const std::size_t column = scanner.column();
@@ -128,9 +163,12 @@ void include_file(Context& context, Scanner& scanner) {
 
 bool assemble_directive(Context& context, Scanner& scanner, const std::string& name) {
     static const std::map<std::string_view, void (*)(Context&, Scanner&)> directives = {
-        {".proc", open_routine<false>}, {".sub", open_routine<true>}, {".end", close_routine},
-        {".local", declare_local},      {".byte", emit_bytes},        {".word", emit_numbers<4>},
-        {".real", emit_numbers<8>},     {".space", reserve_space},    {".include", include_file},
+        {".proc", open_routine<false>}, {".sub", open_routine<true>},
+        {".end", close_routine},        {".local", declare_local},
+        {".byte", emit_bytes},          {".word", emit_numbers<4>},
+        {".real", emit_numbers<8>},     {".space", reserve_space},
+        {".include", include_file},     {".gap", leave_gap},
+        {".align", align_code},
     };
     const auto found = directives.find(name);
     if (found != directives.end()) {

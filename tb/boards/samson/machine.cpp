@@ -10,6 +10,14 @@
 namespace callsim::samson {
 namespace {
 
+constexpr NumberSetting compiler_registers{
+    "compiler.registers",
+    0,
+    0,
+    127,
+    "registers",
+    "the most of each stack that a compiled procedure may need, 4 or more; 0 is the stack's depth"};
+
 Translation translate(const std::filesystem::path& path, const Settings& settings,
                       const FileReader& read) {
     Capacity capacity{.bytes = SamsonBoard::first_segment(settings).base};
@@ -20,8 +28,13 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
     if (extension_of(path) != ".pas") {
         return assemble(path, capacity, read);
     }
-    return pascal::compile(path, pascal::samson::back_end(compiler_options(settings), capacity),
-                           read);
+    const auto registers = static_cast<unsigned>(settings.get(compiler_registers));
+    if (constexpr unsigned fewest = 4; registers != 0 && registers < fewest) {
+        const std::string name{compiler_registers.name};
+        throw SettingError{name + " must be 0, or " + std::to_string(fewest) + " or more", {name}};
+    }
+    return pascal::compile(
+        path, pascal::samson::back_end(compiler_options(settings), capacity, registers), read);
 }
 
 } // namespace
@@ -44,8 +57,10 @@ Machine machine() {
                        "cpu.stacks.int.engine.address", "cpu.stacks.int.engine.data"},
         .settings =
             [] {
-                return with_compiler_settings(SamsonBoard::settings(),
-                                              pascal::samson::conventions());
+                Settings settings =
+                    with_compiler_settings(SamsonBoard::settings(), pascal::samson::conventions());
+                settings.declare(compiler_registers);
+                return settings;
             },
         .translate = translate,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {

@@ -159,13 +159,15 @@ void Parser::parse_if() {
     emit_label(end);
 }
 
+/// The test stands before the loop and again at its end, so a pass takes one jump.
 void Parser::parse_while() {
     const Label head = build_.labels(2);
+    const Expr* condition = parse_ordinal(check_.boolean);
+    emit_branch(condition, false, head + 1);
     emit_label(head);
-    emit_branch(parse_ordinal(check_.boolean), false, head + 1);
     lexer_.expect("do");
     parse_branch();
-    emit_jump(head);
+    emit_branch(condition, true, head);
     emit_label(head + 1);
 }
 

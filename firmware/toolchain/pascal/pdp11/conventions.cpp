@@ -10,6 +10,9 @@
 //     return address                            return address
 //     the caller's R4      the caller's R4      the caller's R4      <- R4
 //     locals               locals               locals
+//     saved registers      saved registers      saved registers
+//
+// Without a frame pointer the locals start a word higher, and offsets still count from there.
 
 #include "callsim/toolchain/pascal/pdp11/generator.hpp"
 
@@ -26,27 +29,38 @@ std::string in_frame(std::int64_t offset) {
 
 } // namespace
 
-void Generator::lay_out(Procedure& procedure) {
+void Generator::lay_out_frame() {
+    const Procedure& procedure = running();
     const bool is_counted = procedure.extras != nullptr && !uses_mark();
     const std::int64_t words =
         std::ssize(procedure.parameters) + (procedure.has_link ? 1 : 0) + (is_counted ? 1 : 0);
     place_downwards(procedure.parameters, first_argument() + 2 * words);
+    if (procedure.link != nullptr) {
+        procedure.link->offset = first_argument();
+    }
+    std::vector<Variable*> locals = procedure.locals;
+    std::erase_if(locals, [this](const Variable* each) { return !is_in_frame(*each); });
     // A goto from an inner procedure skips the MARKs that would have brought R5 back.
     const bool keeps_r5 = procedure.is_unwind_target && uses_mark();
-    frame_bytes_[&procedure] = -place_downwards(procedure.locals, keeps_r5 ? -2 : 0);
+    const std::int64_t top = has_frame_pointer() ? 0 : 2;
+    frames_[&procedure] = {top - place_downwards(locals, keeps_r5 ? -2 : top), saved_registers()};
 }
 
 void Generator::describe_frame() {
     const Procedure& procedure = running();
     for (const auto* variables : {&procedure.parameters, &procedure.locals}) {
         for (const Variable* variable : *variables) {
-            out.slot(*variable);
+            if (is_in_frame(*variable)) {
+                out.slot(*variable);
+            }
         }
     }
     if (procedure.level == 0) {
         return;
     }
-    out.slot("(caller's frame)", 0, 2);
+    if (has_frame_pointer()) {
+        out.slot("(caller's frame)", 0, 2);
+    }
     if (convention_ != Convention::mark_jmp) {
         out.slot("(return address)", 2, 2);
     }
@@ -59,17 +73,34 @@ void Generator::describe_frame() {
 }
 
 void Generator::enter() {
-    const Procedure& procedure = running();
     describe_frame();
-    out.label(Assembly::name_of(procedure));
+    out.label(Assembly::name_of(running()));
+    depth_ = 0;
+}
+
+/// The limit leaves room for a small frame, for any call's arguments, and for a leaf's frame.
+void Generator::open_frame() {
+    const Procedure& procedure = running();
+    const Frame& frame = frames_[&procedure];
     const auto phase = out.phase(procedure.level == 0 ? Phase::none : Phase::frame);
     if (procedure.level == 0) {
-        emit("MOV", "#$TOP", "SP");
-    } else {
+        emit("MOV", "#$TOP-" + number(out.gap_before(Assembly::Area::stack, target)), "SP");
+    } else if (has_frame_pointer()) {
         emit("MOV", "R4", "-(SP)");
     }
-    emit("MOV", "SP", "R4");
-    take_frame(frame_bytes_[&procedure]);
+    if (has_frame_pointer()) {
+        emit("MOV", "SP", "R4");
+    }
+    take_space(frame.locals);
+    for (const Register saved : frame.saved) {
+        const auto saving = out.phase(Phase::saving);
+        push(Operand::in(saved));
+    }
+    if (target.has_checks && !procedure.is_leaf) {
+        const auto checking = out.phase(Phase::checks);
+        emit("CMP", "SP", "$LIMIT");
+        fail_unless("BHIS", Failure::stack);
+    }
     if (procedure.is_unwind_target && uses_mark()) {
         emit("MOV", "R5", in_frame(-2));
     }
@@ -78,23 +109,24 @@ void Generator::enter() {
     }
 }
 
-/// The limit leaves room for a small frame, for any call's arguments, and for the trap.
-void Generator::take_frame(std::int64_t bytes) {
+void Generator::take_space(std::int64_t bytes) {
     if (target.has_checks && bytes > small_frame) {
+        const auto phase = out.phase(Phase::checks);
         emit("MOV", "SP", "R0");
         emit("SUB", "#" + number(bytes), "R0");
         fail_unless("BHIS", Failure::stack);
         emit("CMP", "R0", "$LIMIT");
         fail_unless("BHIS", Failure::stack);
-        return emit("MOV", "R0", "SP");
     }
     if (bytes != 0) {
         emit("SUB", "#" + number(bytes), "SP");
+        depth_ += bytes;
     }
-    if (target.has_checks) {
-        emit("CMP", "SP", "$LIMIT");
-        fail_unless("BHIS", Failure::stack);
-    }
+}
+
+void Generator::push(const Operand& value) {
+    move(value, "-(SP)");
+    depth_ += 2;
 }
 
 void Generator::find_extras() {
@@ -118,12 +150,20 @@ void Generator::leave() {
     if (running().level == 0) {
         return emit("HALT");
     }
-    {
-        const auto phase = out.phase(Phase::frame);
-        if (frame_bytes_[&running()] != 0) {
-            emit("MOV", "R4", "SP");
+    if (is_frame_open()) {
+        const Frame& frame = frames_[&running()];
+        for (auto saved = frame.saved.rbegin(); saved != frame.saved.rend(); ++saved) {
+            const auto phase = out.phase(Phase::saving);
+            emit("MOV", "(SP)+", text_of(Operand::in(*saved)));
         }
-        emit("MOV", "(SP)+", "R4");
+        const auto phase = out.phase(Phase::frame);
+        if (frame.locals != 0) {
+            has_frame_pointer() ? emit("MOV", "R4", "SP")
+                                : emit("ADD", "#" + number(frame.locals), "SP");
+        }
+        if (has_frame_pointer()) {
+            emit("MOV", "(SP)+", "R4");
+        }
     }
     const auto phase = out.phase(Phase::linkage);
     if (convention_ == Convention::mark_jmp) {
@@ -134,30 +174,31 @@ void Generator::leave() {
 }
 
 void Generator::call(const Call& call) {
+    const std::int64_t depth = depth_;
     std::int64_t words = 0;
-    const auto push = [&](const Operand& value) {
-        move(value, "-(SP)");
+    const auto push_argument = [&](const Expr& argument) {
+        pass(argument, [this](const Operand& value) { push(value); });
         ++words;
     };
     if (uses_mark()) {
         const auto phase = out.phase(Phase::saving);
-        emit("MOV", "R5", "-(SP)");
+        push(Operand::in(5));
     }
     {
         const auto phase = out.phase(Phase::arguments);
         for (auto extra = call.extras.rbegin(); extra != call.extras.rend(); ++extra) {
-            push(operand(**extra, 0));
+            push_argument(**extra);
         }
         for (const Expr* argument : call.arguments) {
-            push(operand(*argument, 0));
+            push_argument(*argument);
         }
         if (call.is_variadic && !uses_mark()) {
-            push(Operand::constant(std::ssize(call.extras)));
+            push_argument({.value = std::ssize(call.extras)});
         }
     }
     const auto phase = out.phase(Phase::linkage);
     if (call.link != nullptr) {
-        push(operand(*call.link, 0));
+        push_argument(*call.link);
     }
     if (uses_mark() && words > most_marked_words) {
         throw CompileError{call.at,
@@ -166,9 +207,10 @@ void Generator::call(const Call& call) {
                                        words, most_marked_words)};
     }
     if (call.code != nullptr) {
-        evaluate(*call.code, 0);
+        pass_in_registers({{call.code, 0, Phase::linkage}});
     }
     link(call.code != nullptr ? "(R0)" : Assembly::name_of(*call.callee), words);
+    depth_ = depth;
 }
 
 /// From the last argument's push to the arguments' removal.
@@ -188,18 +230,11 @@ void Generator::link(std::string_view callee, std::int64_t words) {
     }
 }
 
-void Generator::load_outer_frame(Register reg, const Procedure& outer) {
-    const std::string result = text_of(Operand::in(reg));
-    for (const Procedure* inner = &running(); inner != &outer; inner = inner->parent) {
-        emit("MOV", fmt::format("{}({})", first_argument(), inner == &running() ? "R4" : result),
-             result, "the frame of " + inner->parent->name);
-    }
-}
-
 /// It ends with a return, so that an observer sees the frames go.
 void Generator::unwind(const Procedure& outer, Label label) {
     emit("MOV", "R0", "R4");
-    emit("SUB", "#" + number(frame_bytes_[&outer]), "R0");
+    const Frame& landing = frames_[&outer];
+    emit("SUB", "#" + number(landing.locals + 2 * std::ssize(landing.saved)), "R0");
     emit("MOV", "R0", "SP");
     if (uses_mark()) {
         emit("MOV", in_frame(-2), "R5");

@@ -10,7 +10,7 @@ inline constexpr std::int64_t origin = 01000;
 /// A frame up to this size is taken before the stack is checked.
 inline constexpr std::int64_t small_frame = 64;
 
-/// R0 to R3 compute, R4 is the frame pointer, and R5 is MARK's.
+/// A callee may change R0 and R1. R4 is the frame pointer where one is needed, and R5 is MARK's.
 class Generator final : public RegisterGenerator {
 public:
     Generator(Program& whole, const Target& machine, Assembly& assembly, Convention convention)
@@ -27,7 +27,13 @@ private:
         Label label;
     };
 
+    struct Frame {
+        std::int64_t locals = 0; ///< bytes under the frame pointer, or under the link to the caller
+        std::vector<Register> saved{};
+    };
+
     // program.cpp
+    void write_routines();
     void write_data();
     void write_coroutine_start();
 
@@ -50,23 +56,26 @@ private:
               std::string_view remark = {});
     void emit(std::string_view mnemonic, const Operand& source, const Operand& destination);
     void emit(std::string_view mnemonic, const Operand& operand);
+    [[nodiscard]] Operand reached(Operand operand) const;
     void move(const Operand& source, std::string_view destination, std::string_view remark = {});
     void add(bool subtracts, const Operand& left, const Operand& right);
-    void scale(const Operand& left, std::int64_t factor);
     void call_arithmetic(Op op, const Operand& left, const Operand& right, bool is_checked);
     void compare(const Operand& left, const Operand& right);
     void fail_unless(std::string_view branch, Failure failure);
     void settle_jumps();
 
     // conventions.cpp
-    void load_outer_frame(Register reg, const Procedure& outer) override;
+    void load_outer_frame(Register /*reg*/, const Procedure& /*outer*/) override {} // by links
+    void lay_out_frame() override;
+    [[nodiscard]] bool always_has_frame_pointer() const override { return !target.optimizes; }
     void enter() override;
+    void open_frame() override;
     void leave() override;
     void call(const Call& call) override;
     void unwind(const Procedure& outer, Label label) override;
-    void lay_out(Procedure& procedure);
     void describe_frame();
-    void take_frame(std::int64_t bytes);
+    void take_space(std::int64_t bytes);
+    void push(const Operand& value);
     void find_extras();
     void link(std::string_view callee, std::int64_t words);
     [[nodiscard]] bool uses_mark() const { return convention_ != Convention::jsr; }
@@ -76,7 +85,8 @@ private:
     }
 
     Convention convention_;
-    std::map<const Procedure*, std::int64_t> frame_bytes_;
+    std::map<const Procedure*, Frame> frames_;
+    std::int64_t depth_ = 0;   ///< of SP under where it stood on entry
     std::int64_t address_ = 0; ///< if every jump were long
     std::map<Label, std::int64_t> addresses_;
     std::vector<Jump> jumps_;

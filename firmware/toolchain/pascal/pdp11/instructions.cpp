@@ -5,10 +5,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <bit>
 
 namespace callsim::pascal::pdp11 {
 namespace {
+
+constexpr Register stack_pointer = 6;
 
 std::string_view branch_for(Relation relation) {
     constexpr std::array branches = {"BEQ", "BNE", "BLT", "BGE", "BGT", "BLE"};
@@ -45,7 +46,7 @@ std::string text_of(const Operand& operand) {
     case Operand::Kind::constant:
         return "#" + number(operand.value);
     case Operand::Kind::in_register:
-        return fmt::format("R{}", operand.reg);
+        return operand.reg == stack_pointer ? "SP" : fmt::format("R{}", operand.reg);
     case Operand::Kind::frame_pointer:
         return "R4";
     default:
@@ -53,8 +54,19 @@ std::string text_of(const Operand& operand) {
         if (operand.reg == no_register) {
             return operand.variable->is_global ? offset : offset + "(R4)";
         }
-        return fmt::format("{}(R{})", offset == "0" ? "" : offset, operand.reg);
+        return fmt::format("{}({})", offset == "0" ? "" : offset,
+                           text_of(Operand::in(operand.reg)));
     }
+}
+
+/// Until R4 points at the frame, SP reaches it.
+Operand Generator::reached(Operand operand) const {
+    if (operand.is_memory() && operand.reg == no_register && !operand.variable->is_global &&
+        !(has_frame_pointer() && is_frame_open())) {
+        operand.reg = stack_pointer;
+        operand.value += depth_ - 2;
+    }
+    return operand;
 }
 
 void Generator::emit(std::string_view mnemonic, std::string_view first, std::string_view second,
@@ -68,19 +80,20 @@ void Generator::emit(std::string_view mnemonic, std::string_view first, std::str
 
 void Generator::emit(std::string_view mnemonic, const Operand& source, const Operand& destination) {
     const std::string_view remark = remark_for(destination);
-    emit(mnemonic, text_of(source), text_of(destination),
+    emit(mnemonic, text_of(reached(source)), text_of(reached(destination)),
          remark.empty() ? remark_for(source) : remark);
 }
 
 void Generator::emit(std::string_view mnemonic, const Operand& operand) {
-    emit(mnemonic, text_of(operand), {}, remark_for(operand));
+    emit(mnemonic, text_of(reached(operand)), {}, remark_for(operand));
 }
 
 void Generator::move(const Operand& source, std::string_view destination, std::string_view remark) {
     if (source == Operand::constant(0)) {
         return emit("CLR", destination, {}, remark);
     }
-    emit("MOV", text_of(source), destination, remark.empty() ? remark_for(source) : remark);
+    emit("MOV", text_of(reached(source)), destination,
+         remark.empty() ? remark_for(source) : remark);
 }
 
 void Generator::load(Register reg, const Operand& source) {
@@ -92,12 +105,16 @@ void Generator::load(Register reg, const Operand& source) {
 }
 
 void Generator::load_address(Register reg, const Operand& memory) {
-    const bool is_absolute = memory.reg == no_register && memory.variable->is_global;
-    if (memory.reg == no_register && !is_absolute) {
-        load(reg, {Operand::Kind::frame_pointer});
+    const Operand cell = reached(memory);
+    const bool is_absolute = cell.reg == no_register && cell.variable->is_global;
+    if (!is_absolute && cell.reg != reg) {
+        load(reg, cell.reg != no_register ? Operand::in(cell.reg)
+                                          : Operand{Operand::Kind::frame_pointer});
     }
-    emit(is_absolute ? "MOV" : "ADD", "#" + displacement(memory), text_of(Operand::in(reg)),
-         remark_for(memory));
+    if (const std::string offset = displacement(cell); offset != "0") {
+        emit(is_absolute ? "MOV" : "ADD", "#" + offset, text_of(Operand::in(reg)),
+             remark_for(memory));
+    }
 }
 
 void Generator::load_procedure(Register reg, const Procedure& procedure) {
@@ -108,7 +125,7 @@ void Generator::store(const Operand& memory, const Operand& source) {
     if (memory.is_byte) {
         return emit("MOVB", source, memory);
     }
-    move(source, text_of(memory), remark_for(memory));
+    move(source, text_of(reached(memory)), remark_for(memory));
 }
 
 void Generator::add(bool subtracts, const Operand& left, const Operand& right) {
@@ -116,18 +133,6 @@ void Generator::add(bool subtracts, const Operand& left, const Operand& right) {
         return emit(subtracts ? "DEC" : "INC", left);
     }
     emit(subtracts ? "SUB" : "ADD", right, left);
-}
-
-/// Horner's rule over the bits of a positive factor.
-void Generator::scale(const Operand& left, std::int64_t factor) {
-    emit("MOV", text_of(left), "-(SP)");
-    for (int bit = 62 - std::countl_zero(std::uint64_t(factor)); bit >= 0; --bit) {
-        emit("ASL", left);
-        if ((factor >> bit & 1) != 0) {
-            emit("ADD", "(SP)", text_of(left));
-        }
-    }
-    emit("TST", "(SP)+");
 }
 
 /// The VM1 has no MUL or DIV.
@@ -168,9 +173,6 @@ void Generator::operate(Op op, const Operand& left, const Operand& right, bool i
         }
         return;
     default:
-        if (op == Op::multiply && !is_checked && right.is_constant() && right.value > 0) {
-            return scale(left, right.value);
-        }
         call_arithmetic(op, left, right, is_checked);
     }
 }
@@ -215,6 +217,7 @@ void Generator::fail_unless(Relation relation, Register reg, std::int64_t bound,
 }
 
 void Generator::fail_unless(std::string_view branch, Failure failure) {
+    const auto phase = out.phase(Phase::checks);
     emit(branch, ".+4");
     fail(failure);
 }
@@ -240,6 +243,7 @@ void Generator::primitive(Primitive primitive) {
         return emit("MOV", "#$FLOOR", "R0");
     case Primitive::create:
     case Primitive::transfer:
+        overwrite(register_range(0, 2));
         return emit("JSR", "PC", primitive == Primitive::create ? "$CREATE" : "$SWITCH");
     default:
         emit("HALT");

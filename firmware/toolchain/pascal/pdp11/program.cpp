@@ -18,12 +18,16 @@ void Generator::generate_program() {
     out.line("$RCSR = 177560");
     out.line("$XCSR = 177564");
     out.line(fmt::format(". = {:o}", origin));
-    for (Procedure* procedure : program.procedures) {
-        lay_out(*procedure);
-    }
     for (const Procedure* procedure : program.procedures) {
         generate_procedure(*procedure, [this] { settle_jumps(); });
     }
+    write_routines();
+    write_data();
+    out.instruction(".END", Assembly::name_of(program.main()));
+}
+
+void Generator::write_routines() {
+    const auto phase = out.phase(Phase::library);
     if (uses_arithmetic_) {
         out.include("pdp11/arithmetic.mac");
     }
@@ -34,16 +38,21 @@ void Generator::generate_program() {
         out.include("pdp11/coroutines.mac");
         write_coroutine_start();
     }
-    write_data();
-    out.instruction(".END", Assembly::name_of(program.main()));
 }
 
 void Generator::write_data() {
+    const auto leave_free = [this](std::int64_t bytes) {
+        if (bytes != 0) {
+            out.instruction(".BLKB", number(bytes));
+        }
+    };
+    leave_free(out.gap_before(Assembly::Area::data, target));
     out.label("$LIMIT");
     out.instruction(".WORD", "$FLOOR+$MARGIN", "the running stack's lowest address");
     for (const bool constants : {true, false}) {
         for (const Variable* global : program.globals) {
             if (global->initial.empty() != constants) {
+                leave_free(constants ? 0 : out.gap_before(*global));
                 out.label(Assembly::name_of(*global));
                 if (constants) {
                     out.bytes(".BYTE", global->initial, "{}.");
@@ -53,6 +62,7 @@ void Generator::write_data() {
             }
         }
     }
+    leave_free(out.gap_before(Assembly::Area::heap, target));
     out.label("$HEAP");
     out.line(program.uses_heap ? "$FLOOR = $HEAP+<<$TOP-$HEAP>/2&77776>" : "$FLOOR = $HEAP");
 }
@@ -65,17 +75,28 @@ BackEnd back_end(const Options& options, std::uint64_t memory_top) {
     const std::vector<std::string> names = conventions();
     const auto convention =
         static_cast<Convention>(std::ranges::find(names, options.convention) - names.begin());
+    static constexpr auto registers =
+        std::to_array<std::string_view>({"R0", "R1", "R2", "R3", "R4", "R5"});
     return {.target = {.machine = "pdp11",
                        .word_bytes = 2,
                        .memory_bytes = std::max(std::int64_t(memory_top / 2 * 2), origin) - origin,
-                       .registers = 4,
+                       .registers = 3,
                        .has_checks = options.has_checks,
-                       .stacks_extras = true},
+                       .stacks_extras = true,
+                       .optimizes = options.optimizes,
+                       .has_link_variables = true,
+                       .most_factor_bits = 16,
+                       .rules = {.names = std::span{registers}.first(
+                                     convention == Convention::jsr ? 6 : 5),
+                                 .callee_saved = register_range(2, 6),
+                                 .frame_pointer = 4}},
+            .syntax = {.gap = "        .BLKB   {}.", .align = ". = .+{1}.&^C{1}.", .code_unit = 2},
             .generate =
                 [convention](Program& program, const Target& target, Assembly& out) {
                     Generator{program, target, out, convention}.generate_program();
                 },
-            .assemble = callsim::pdp11::assemble};
+            .assemble = callsim::pdp11::assemble,
+            .layout = options.layout};
 }
 
 } // namespace callsim::pascal::pdp11

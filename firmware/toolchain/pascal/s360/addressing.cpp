@@ -26,11 +26,8 @@ Bases common(const Bases& a, const Bases& b) {
 void Generator::generate_until_bases_hold(const Procedure& procedure) {
     constexpr int hopeful_rounds = 4;
     const std::size_t start = out.size();
-    at_labels_.clear();
     for (int round = 0; round == 0 || was_wrong_; ++round) {
         out.rewind(start, procedure);
-        defined_.clear();
-        was_wrong_ = false;
         forgets_at_labels_ = round >= hopeful_rounds || procedure.is_unwind_target;
         generate_procedure(procedure, [this] { pages_.end(); });
     }
@@ -73,7 +70,7 @@ std::string Generator::locate(const Operand& memory) {
     const Variable* variable = memory.variable;
     const int index = number_of(memory.reg);
     if (variable == nullptr) {
-        return based(memory.value, 0, index);
+        return based(memory.value, number_of(memory.index), index);
     }
     if (!variable->initial.empty()) {
         emit("L", 14, fmt::format("=A({}{:+})", Assembly::name_of(*variable), memory.value));
@@ -85,7 +82,7 @@ std::string Generator::locate(const Operand& memory) {
         return storage_operand(offset % base_reach, index, 3);
     }
     return variable->is_global ? based(offset, index, 9)
-                               : based(offset, 0, index != 0 ? index : 13);
+                               : based(offset, number_of(memory.index), index != 0 ? index : 13);
 }
 
 void Generator::check_r3(Block wanted) {
@@ -102,7 +99,7 @@ void Generator::check_r3(Block wanted) {
                             : outcome == "nothing" ? outcome
                                                    : "CHECKBP"));
     if (tracking_.is_checked) {
-        const auto phase = out.phase(Phase::none);
+        const auto phase = out.phase(Phase::checks);
         prove(known.x, "3");
         prove(y, "SP");
         prove(known.z, "BP");
@@ -125,7 +122,7 @@ void Generator::check_r3(Block wanted) {
 void Generator::prove(const std::optional<Block>& block, std::string_view holder) {
     if (block) {
         emit("LR", 1, "10");
-        apply("S", 1, Operand::constant(frame_bytes_[&running()]));
+        apply("S", 1, Operand::constant(is_frame_open() ? frame_bytes_[&running()] : 0));
         emit("L", 1, storage_operand(std::int64_t{4} * block->level, 0, 1));
         apply("A", 1, Operand::constant(block->number * base_reach));
         emit(holder == "3" ? "CR" : "C", 1, holder);

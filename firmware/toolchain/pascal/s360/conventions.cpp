@@ -5,6 +5,7 @@
 //     the caller's frame                           the static link
 //     the return address
 //     the caller's r12
+//     room for r5 to r8
 //     arguments                                    arguments
 //     locals                                       locals
 //
@@ -29,21 +30,22 @@ std::string above_r10(std::int64_t offset) {
 } // namespace
 
 std::int64_t Generator::first_parameter() const {
-    return target.has_display ? display_bytes_ + 12 : save_area_bytes + 4;
+    return target.has_display ? display_bytes_ + 12 + 16 : save_area_bytes + 4;
 }
 
-std::vector<Variable*> Generator::variables_of(const Procedure& procedure) const {
-    std::vector<Variable*> variables = procedure.parameters;
-    variables.insert(variables.end(), procedure.locals.begin(), procedure.locals.end());
-    if (procedure.level == 0) {
+std::vector<Variable*> Generator::variables_in_frame() const {
+    std::vector<Variable*> variables = running().parameters;
+    variables.insert(variables.end(), running().locals.begin(), running().locals.end());
+    if (running().level == 0) {
         std::ranges::copy_if(program.globals, std::back_inserter(variables),
                              [](const Variable* global) { return global->initial.empty(); });
     }
+    std::erase_if(variables, [this](const Variable* each) { return !is_in_frame(*each); });
     return variables;
 }
 
-void Generator::lay_out(const Procedure& procedure) {
-    const std::vector<Variable*> variables = variables_of(procedure);
+void Generator::lay_out_frame() {
+    const std::vector<Variable*> variables = variables_in_frame();
     std::int64_t offset = first_parameter();
     for (const bool scalars : {true, false}) {
         for (Variable* variable : variables) {
@@ -52,17 +54,22 @@ void Generator::lay_out(const Procedure& procedure) {
             }
         }
     }
-    frame_bytes_[&procedure] = offset;
+    if (running().link != nullptr) {
+        running().link->offset = save_area_bytes;
+    }
+    frame_bytes_[&running()] = offset;
+    at_labels_.clear();
 }
 
 void Generator::describe_frame() {
     const Procedure& procedure = running();
-    for (const Variable* variable : variables_of(procedure)) {
+    for (const Variable* variable : variables_in_frame()) {
         out.slot(*variable);
     }
     if (!target.has_display) {
         out.slot("(save area)", 0, save_area_bytes);
-        return procedure.level > 1 ? out.slot("(static link)", save_area_bytes, 4) : void();
+        return procedure.link != nullptr && is_in_frame(*procedure.link) ? out.slot(*procedure.link)
+                                                                         : void();
     }
     out.slot("(display)", 0, std::int64_t{4} * (procedure.level + 1));
     if (procedure.level != 0) {
@@ -70,9 +77,16 @@ void Generator::describe_frame() {
         out.slot("(return address)", display_bytes_ + 4, 4);
         out.slot("(r12)", display_bytes_ + 8, 4);
     }
+    std::int64_t offset = display_bytes_ + 12;
+    for (const Register saved : saved_registers()) {
+        out.slot(fmt::format("({})", register_names.at(saved)),
+                 offset + std::int64_t{4} * (number_of(saved) - 5), 4);
+    }
 }
 
 void Generator::enter() {
+    defined_.clear();
+    was_wrong_ = false;
     describe_frame();
     pages_.begin(running());
     const auto phase = out.phase(running().level == 0 ? Phase::none : Phase::frame);
@@ -93,7 +107,6 @@ void Generator::enter() {
     }
     const Block own{running().level, 0};
     bases_ = {own, own};
-    take_frame();
 }
 
 void Generator::enter_main() {
@@ -130,20 +143,35 @@ void Generator::enter_with_save_area() {
     {
         const auto phase = out.phase(Phase::linkage);
         emit("LR", 12, "15");
-        if (running().level > 1) {
-            emit("ST", 2, above_r10(save_area_bytes), "the static link");
-        }
     }
     emit("ST", 13, above_r10(4));
     emit("ST", 10, "8(,13)");
 }
 
+/// Under `display`, with r10 at the frame. Under `os`, SAVE and RETURN move them all.
+void Generator::move_saved_registers(bool saves) {
+    const std::vector<Register> saved = saved_registers();
+    if (!target.has_display || saved.empty()) {
+        return;
+    }
+    const auto phase = out.phase(Phase::saving);
+    const int first = number_of(saved.front());
+    const std::int64_t offset = display_bytes_ + 12 + std::int64_t{4} * (first - 5);
+    saved.size() == 1 ? emit(saves ? "ST" : "L", first, above_r10(offset))
+                      : emit(saves ? "STM" : "LM", first,
+                             fmt::format("{},{}(10)", number_of(saved.back()), offset));
+}
+
 /// The limit leaves room for the start of the next frame, with any call's arguments.
-void Generator::take_frame() {
+void Generator::open_frame() {
+    pages_.make_room();
+    move_saved_registers(true);
+    const auto phase = out.phase(running().level == 0 ? Phase::none : Phase::frame);
     const std::int64_t bytes = frame_bytes_[&running()];
     bytes < base_reach ? emit("LA", 10, above_r10(bytes))
                        : apply("A", 10, Operand::constant(bytes));
     if (target.has_checks) {
+        const auto checking = out.phase(Phase::checks);
         emit("C", 10, "LIMIT");
         fail_unless("BNH", Failure::stack);
     }
@@ -151,6 +179,7 @@ void Generator::take_frame() {
 
 void Generator::leave() {
     pages_.make_room();
+    last_bases_ = std::exchange(bases_, std::nullopt).value_or(Bases{});
     if (running().level == 0) {
         return pages_.emit("B", "FINISH");
     }
@@ -158,65 +187,60 @@ void Generator::leave() {
         const auto phase = out.phase(part);
         pages_.emit(mnemonic, operands);
     };
-    if (target.has_display) {
+    if (!target.has_display) {
+        in_phase(Phase::frame, "L", "13,4(,13)");
+        return in_phase(Phase::saving, "RETURN",
+                        running().result != nullptr ? "(14,12),RC=(15)" : "(14,12)");
+    }
+    if (is_frame_open()) {
         in_phase(Phase::frame, "L", "10,SP");
-        in_phase(Phase::frame, "L", "1," + above_r10(display_bytes_));
-        in_phase(Phase::frame, "ST", "1,SP");
-        in_phase(Phase::saving, "L", "12," + above_r10(display_bytes_ + 8));
-        in_phase(Phase::linkage, "L", "3," + above_r10(display_bytes_ + 4));
-        return in_phase(Phase::linkage, "BR", "3");
+        move_saved_registers(false);
     }
-    const bool is_function = running().result != nullptr;
-    if (is_function) {
-        in_phase(Phase::arguments, "LR", "15,4");
-    }
-    in_phase(Phase::frame, "L", "13,4(,13)");
-    in_phase(Phase::saving, "RETURN", is_function ? "(14,12),RC=(15)" : "(14,12)");
+    in_phase(Phase::frame, "L", "1," + above_r10(display_bytes_));
+    in_phase(Phase::frame, "ST", "1,SP");
+    in_phase(Phase::saving, "L", "12," + above_r10(display_bytes_ + 8));
+    in_phase(Phase::linkage, "L", "3," + above_r10(display_bytes_ + 4));
+    in_phase(Phase::linkage, "BR", "3");
 }
 
 void Generator::call(const Call& call) {
     std::int64_t offset = first_parameter();
     for (const Expr* argument : call.arguments) {
         const auto phase = out.phase(Phase::arguments);
-        evaluate(*argument, 0);
-        emit("ST", 4, based(std::exchange(offset, offset + 4), 0, 10));
+        pass(*argument, [&](const Operand& value) {
+            const int source = number_of(in_register(value).reg);
+            pages_.make_room();
+            emit("ST", source, based(std::exchange(offset, offset + 4), 0, 10));
+        });
     }
     const auto phase = out.phase(Phase::linkage);
+    std::vector<Passing> passings;
     if (call.code != nullptr || call.callee->level > 1) {
-        const Operand link = operand(*call.link, 0);
-        pages_.make_room();
-        move(2, link);
+        passings.push_back({call.link, link_register, Phase::linkage});
     }
-    const Operand code = call.code != nullptr ? operand(*call.code, 0) : Operand{};
-    pages_.make_room();
-    call.code != nullptr ? move(15, code)
-                         : emit("L", 15, fmt::format("=A({})", Assembly::name_of(*call.callee)));
+    if (call.code != nullptr) {
+        passings.push_back({call.code, 0, Phase::linkage});
+    }
+    pass_in_registers(std::move(passings));
+    if (call.code == nullptr) {
+        load_procedure(0, *call.callee);
+    }
     pages_.emit("BALR", target.has_display ? "3,15" : "14,15");
     bases_ = Bases{};
-    if (call.has_result && !target.has_display) {
-        const auto result = out.phase(Phase::arguments);
-        emit("LR", 4, "15");
-    }
 }
 
 void Generator::load_outer_frame(Register reg, const Procedure& outer) {
     pages_.make_room();
     const int number = number_of(reg);
-    if (target.has_display) {
-        emit("L", number, "SP");
-        return emit("L", number, based(std::int64_t{4} * outer.level, 0, number),
-                    "the frame of " + outer.name);
-    }
-    for (const Procedure* inner = &running(); inner != &outer; inner = inner->parent) {
-        emit("L", number, based(save_area_bytes, 0, inner == &running() ? 13 : number),
-             "the frame of " + inner->parent->name);
-    }
+    emit("L", number, "SP");
+    emit("L", number, based(std::int64_t{4} * outer.level, 0, number),
+         "the frame of " + outer.name);
 }
 
 void Generator::unwind(const Procedure& outer, Label label) {
     pages_.make_room();
-    target.has_display ? emit("ST", 4, "SP") : emit("LR", 13, "4");
-    emit("LR", 10, "4");
+    target.has_display ? emit("ST", 15, "SP") : emit("LR", 13, "15");
+    emit("LR", 10, "15");
     apply("A", 10, Operand::constant(frame_bytes_[&outer]));
     pages_.jump_far(label);
 }

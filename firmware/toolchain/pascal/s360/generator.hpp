@@ -26,11 +26,18 @@ struct Bases {
     bool operator==(const Bases&) const = default;
 };
 
+inline constexpr auto register_names =
+    std::to_array<std::string_view>({"r15", "r4", "r2", "r5", "r6", "r7", "r8"});
+inline constexpr Register link_register = 2;
+inline constexpr RegisterSet callee_saved = register_range(3, 7);
+
 /// r0, r1   multiplication, division and CHECKBP     r10  the free end of the stack
-/// r2       a static link                            r11  the run-time routines
+/// r2       a static link, and values                r11  the run-time routines
 /// r3       the display convention's base and link   r12  the page of code
-/// r4-r7    trees                                    r13  the frame, under `os`
-/// r9       the main program's frame                 r14  far offsets; the link, under `os`
+/// r4       values                                   r13  the frame, under `os`
+/// r5-r8    values that a callee keeps               r14  far offsets; the link, under `os`
+/// r9       the main program's frame                 r15  the callee's address, a result, and
+/// values
 class Generator final : public RegisterGenerator {
 public:
     Generator(Program& whole, const Target& machine, Assembly& assembly, Tracking tracking,
@@ -80,20 +87,25 @@ private:
 
     // conventions.cpp
     void load_outer_frame(Register reg, const Procedure& outer) override;
+    void lay_out_frame() override;
     void enter() override;
+    void open_frame() override;
     void leave() override;
     void call(const Call& call) override;
     void unwind(const Procedure& outer, Label label) override;
-    [[nodiscard]] std::vector<Variable*> variables_of(const Procedure& procedure) const;
-    void lay_out(const Procedure& procedure);
+    [[nodiscard]] std::vector<Variable*> variables_in_frame() const;
     void describe_frame();
     void enter_main();
     void enter_with_display();
     void enter_with_save_area();
-    void take_frame();
+    void move_saved_registers(bool saves);
     [[nodiscard]] std::int64_t first_parameter() const;
 
-    static int number_of(Register reg) { return reg == no_register ? 0 : reg + 4; }
+    static int number_of(Register reg) {
+        return reg == no_register
+                   ? 0
+                   : std::array{15, 4, 2, 5, 6, 7, 8}.at(static_cast<std::size_t>(reg));
+    }
 
     Tracking tracking_;
     std::int64_t end_; ///< of storage

@@ -82,6 +82,7 @@ void Generator::multiply_or_divide(Op op, int reg, const Operand& right, bool is
         emit("M" + ending, 0, second, variable_name(right));
         emit("LR", reg, "1");
         if (is_checked) {
+            const auto phase = out.phase(Phase::checks);
             emit("SLDA", 0, "32");
             fail_unless("BNO", Failure::overflow);
         }
@@ -99,6 +100,9 @@ void Generator::multiply_or_divide(Op op, int reg, const Operand& right, bool is
 void Generator::operate(Op op, const Operand& left, const Operand& right, bool is_checked) {
     pages_.make_room();
     const int reg = number_of(left.reg);
+    if (op == Op::subtract && !is_checked && right == Operand::constant(1)) {
+        return emit("BCTR", reg, "0");
+    }
     switch (op) {
     case Op::add:
     case Op::subtract:
@@ -140,6 +144,7 @@ void Generator::fail_unless(Relation relation, Register reg, std::int64_t bound,
 }
 
 void Generator::fail_unless(std::string_view branch, Failure failure) {
+    const auto phase = out.phase(Phase::checks);
     pages_.emit(branch, "*+8");
     fail(failure);
 }
@@ -154,18 +159,19 @@ void Generator::primitive(Primitive primitive) {
     pages_.make_room();
     switch (primitive) {
     case Primitive::put_character:
-        emit("LR", 1, "4");
+        emit("LR", 1, "15");
         return pages_.emit("SVC", "250");
     case Primitive::get_character:
         pages_.emit("SVC", "251");
-        return emit("LR", 4, "1");
+        return emit("LR", 15, "1");
     case Primitive::heap_start:
-        return emit("L", 4, "=A(STACKEND)");
+        return emit("L", 15, "=A(STACKEND)");
     case Primitive::heap_end:
-        return move(4, Operand::constant(end_));
+        return move(15, Operand::constant(end_));
     case Primitive::create:
     case Primitive::transfer:
         bases_ = Bases{};
+        overwrite(~callee_saved);
         return emit("BAL", 14, primitive == Primitive::create ? "CREATE" : "SWITCH");
     default:
         pages_.emit("B", "FINISH");

@@ -12,10 +12,8 @@ void Generator::generate_program() {
     for (const Procedure* procedure : program.procedures) {
         display_bytes_ = std::max(display_bytes_, std::int64_t{4} * (procedure->level + 1));
     }
-    for (const Procedure* procedure : program.procedures) {
-        lay_out(*procedure);
-    }
     write_runtime();
+    out.pad_code(program.labels, INT64_MAX);
     for (const Procedure* procedure : program.procedures) {
         generate_until_bases_hold(*procedure);
     }
@@ -24,7 +22,11 @@ void Generator::generate_program() {
 }
 
 void Generator::write_runtime() {
-    const std::int64_t free_bytes = target.memory_bytes - frame_bytes_[&program.main()];
+    std::int64_t free_bytes = target.memory_bytes;
+    for (const Variable* global : program.globals) {
+        free_bytes -= global->bytes;
+    }
+    free_bytes -= 2 * out.gap_before(Assembly::Area::heap, target);
     const std::int64_t heap_bytes =
         program.uses_heap ? std::max<std::int64_t>(free_bytes, 0) / 16 * 8 : 0;
     out.line("RUNTIME  CSECT");
@@ -32,8 +34,12 @@ void Generator::write_runtime() {
     out.line(fmt::format("STACKEND EQU   {}", end_ - heap_bytes));
     out.line(
         fmt::format("MARGIN   EQU   {}", first_parameter() + 4 * most_argument_words(program)));
+    const auto phase = out.phase(Phase::library);
     out.include("s360/start.bal");
-    out.include("s360/checkbp.bal");
+    {
+        const auto lookup = out.phase(Phase::outer);
+        out.include("s360/checkbp.bal");
+    }
     if (program.uses_coroutines) {
         out.line(fmt::format("LINK     EQU   {}", target.has_display ? 3 : 14));
         out.include("s360/coroutines.bal");
@@ -49,6 +55,10 @@ void Generator::write_data() {
             out.bytes("DC", global->initial, "X'{:02X}'");
         }
     }
+    // A gap between two globals could move one to another block, and so change the code.
+    if (const std::int64_t gap = out.gap_before(Assembly::Area::stack, target); gap != 0) {
+        out.instruction("DS", fmt::format("{}X", gap));
+    }
     out.line("STACK    DS    0D");
 }
 
@@ -59,15 +69,30 @@ std::vector<std::string> conventions() {
 BackEnd back_end(const Options& options, const Tracking& tracking,
                  const callsim::s360::Placement& placement) {
     const auto end = static_cast<std::int64_t>(placement.end);
+    const bool has_display = options.convention == "display";
     return {
         .target = {.machine = "s360",
                    .word_bytes = 4,
                    .memory_bytes = std::max<std::int64_t>(end - std::int64_t(placement.origin), 0),
-                   .registers = 4,
+                   .registers = 3,
                    .has_checks = options.has_checks,
                    .has_negative_offsets = false,
-                   .has_display = options.convention == "display"},
-        .syntax = {.comment = "*", .remark = "", .after_label = " DS     0H", .width = 71},
+                   .has_display = has_display,
+                   .optimizes = options.optimizes,
+                   .has_link_variables = !has_display,
+                   .most_factor_bits = 4,
+                   .rules = {.names = register_names,
+                             .callee_saved = callee_saved,
+                             .always_saved = has_display ? 0 : callee_saved,
+                             .link = link_register,
+                             .largest_scale = 1}},
+        .syntax = {.comment = "*",
+                   .remark = "",
+                   .after_label = " DS     0H",
+                   .width = 71,
+                   .gap = "        DS      {}X",
+                   .align = "        ORG     RUNTIME+(*-RUNTIME+{1})/{0}*{0}",
+                   .code_unit = 2},
         .generate =
             [tracking, end](Program& program, const Target& target, Assembly& out) {
                 Generator{program, target, out, tracking, end}.generate_program();
@@ -75,7 +100,8 @@ BackEnd back_end(const Options& options, const Tracking& tracking,
         .assemble =
             [placement](const std::filesystem::path& path, const FileReader& read) {
                 return callsim::s360::assemble(path, placement, read);
-            }};
+            },
+        .layout = options.layout};
 }
 
 } // namespace callsim::pascal::s360

@@ -12,18 +12,33 @@ std::string label_of(const Procedure& procedure) {
     return procedure.level == 0 ? "main" : Assembly::name_of(procedure);
 }
 
+const Procedure& Generator::host_of(const Procedure& procedure) const {
+    return subroutines_.contains(&procedure) ? host_of(*procedure.parent) : procedure;
+}
+
+unsigned Generator::links_to(const Procedure& host) const {
+    unsigned links = 0;
+    for (const Procedure* inner = &host_of(*running_); inner != &host;
+         inner = &host_of(*inner->parent)) {
+        ++links;
+    }
+    return links;
+}
+
 /// Lowering leaves no call that has excess arguments of its own within an excess argument.
 void Generator::call(const Call& call) {
     const auto scope = out_.library_call(call.callee != nullptr && call.callee->is_library());
+    demands_[running_].calls.push_back({call.callee, depth_});
     std::string arguments;
     for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-        const auto phase = out_.phase(Phase::arguments);
-        const Bank bank = call.arguments[index]->bank;
-        evaluate(*call.arguments[index]);
+        const Expr& argument = *call.arguments[index];
+        const auto phase = out_.phase(argument.is_plain() ? Phase::arguments : Phase::none);
+        evaluate(argument);
         if (index < register_arguments()) {
-            arguments += letter_of(bank);
+            arguments += letter_of(argument.bank);
         } else {
-            emit(prefixed(bank, "STL"), fmt::format("{}>", letter_of(bank)),
+            const auto passing = out_.phase(Phase::arguments);
+            emit(prefixed(argument.bank, "STL"), pops(argument.bank),
                  std::to_string(excess_arguments + 8 * (index - register_arguments())));
         }
     }
@@ -35,10 +50,11 @@ void Generator::call(const Call& call) {
         evaluate(*call.link);
         evaluate(*call.code);
         emit(mnemonic + "I", "aa" + effect, signature_of(arguments, result));
-    } else if (call.callee->level > 1) {
+    } else if (subroutines_.contains(call.callee)) {
+        emit("BAL", effect, label_of(*call.callee));
+    } else if (const Procedure& around = host_of(*call.callee->parent); around.level != 0) {
         emit(mnemonic + "N", effect,
-             fmt::format("{}, {}", label_of(*call.callee),
-                         running_->level + 1 - call.callee->level));
+             fmt::format("{}, {}", label_of(*call.callee), links_to(around)));
     } else {
         emit(mnemonic, effect, label_of(*call.callee));
     }
@@ -61,6 +77,7 @@ void Generator::primitive(const Call& call) {
         effect += letter_of(argument->bank);
     }
     effect += call.has_result ? std::string{'>', letter_of(call.result)} : ">";
+    const auto phase = out_.phase(Phase::library);
     if (call.primitive == Primitive::heap_start) {
         emit("ALDC", effect, "heap_start");
     } else if (call.primitive == Primitive::create || call.primitive == Primitive::spawn) {
@@ -74,6 +91,7 @@ void Generator::primitive(const Call& call) {
 
 /// CREATE and SPAWN take a name, so each goes through one of these to the program's procedure.
 void Generator::write_starters() {
+    const auto phase = out_.phase(Phase::library);
     for (const std::string_view name : {"coroutine", "process"}) {
         out_.line(fmt::format(".proc {} a", name));
         out_.instruction("ALDC", "0");

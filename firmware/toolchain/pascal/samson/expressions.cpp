@@ -19,13 +19,15 @@ void Generator::constant(std::int64_t value) {
     emit("LDC", ">z", std::to_string(value));
 }
 
-std::string Generator::number_of(const Variable& variable) {
-    return std::to_string(depth_[variable.bank] - 1 - homes_.at(&variable));
-}
-
+/// The main program's variables are static, so no inner procedure needs its frame.
 void Generator::push_frame(const Procedure& procedure) {
-    const auto phase = out_.phase(&procedure != running_ ? Phase::outer : out_.current_phase());
-    emit("FRAME", ">a", std::to_string(running_->level - procedure.level), procedure.name);
+    const Procedure& host = host_of(procedure);
+    if (host.level == 0 && running_->level != 0) {
+        return emit("ALDC", ">a", "0");
+    }
+    const unsigned links = links_to(host);
+    const auto phase = out_.phase(links != 0 ? Phase::outer : out_.current_phase());
+    emit("FRAME", ">a", std::to_string(links), host.name);
 }
 
 void Generator::advance(std::int64_t bytes) {
@@ -42,8 +44,7 @@ std::int64_t Generator::push_base(const Place& place) {
         return place.offset;
     }
     if (const auto home = array_homes_.find(variable); home != array_homes_.end()) {
-        emit("AGET", ">a", std::to_string(depth_[Bank::address] - 1 - home->second.depth),
-             variable->name);
+        get(Bank::address, home->second.depth, variable->name);
         return place.offset - home->second.offset;
     }
     if (variable->is_global) {
@@ -53,7 +54,7 @@ std::int64_t Generator::push_base(const Place& place) {
         return place.offset - folded;
     }
     const std::int64_t offset = variable->offset + (is_allocated(*variable) ? 0 : place.offset);
-    if (variable->owner != running_) {
+    if (variable->owner != &host_of(*running_)) {
         push_frame(*variable->owner);
         if (!is_allocated(*variable)) {
             return offset;
@@ -71,15 +72,14 @@ std::int64_t Generator::push_base(const Place& place) {
 /// Likewise, with the index. A variable's address comes last, as it is not counted in the need.
 std::int64_t Generator::push_address(const Place& place) {
     const Expr* index = place.index;
-    const bool is_at_home =
-        index != nullptr && index->op == Op::load && homes_.contains(index->place.variable);
+    const auto home = index != nullptr ? home_of(index->variable()) : std::nullopt;
     std::int64_t offset = place.base != nullptr ? push_base(place) : 0;
-    if (index != nullptr && !is_at_home) {
+    if (index != nullptr && !home) {
         evaluate(*index);
     }
     offset = place.base != nullptr ? offset : push_base(place);
-    if (is_at_home) {
-        emit("IDXR", "a>a", fmt::format("{}, {}", number_of(*index->place.variable), place.scale));
+    if (home) {
+        emit("IDXR", "a>a", fmt::format("{}, {}", depth_[Bank::integer] - 1 - *home, place.scale));
     } else if (index != nullptr) {
         emit("IDX", "za>a", std::to_string(place.scale));
     }
@@ -92,7 +92,8 @@ Generator::Location Generator::locate(const Place& place) {
         if (variable->is_global) {
             return {'G', with_offset(*variable, place.offset)};
         }
-        if (variable->owner == running_ && variable->offset + place.offset <= largest_offset) {
+        if (variable->owner == &host_of(*running_) &&
+            variable->offset + place.offset <= largest_offset) {
             return {'L', std::to_string(variable->offset + place.offset)};
         }
     }
@@ -105,32 +106,30 @@ Generator::Location Generator::locate(const Place& place) {
 }
 
 void Generator::load(const Place& place, Bank bank) {
-    const std::string pushes = fmt::format(">{}", letter_of(bank));
-    if (homes_.contains(place.variable)) {
-        return emit(prefixed(bank, "GET"), pushes, number_of(*place.variable), remark_for(place));
+    if (const auto home = home_of(place.variable)) {
+        return get(bank, *home, remark_for(place));
     }
     const auto [mode, operand] = locate(place);
-    emit(prefixed(bank, "LD") + mode, (mode == 'I' || mode == 'B' ? "a" : "") + pushes, operand,
-         remark_for(place));
+    emit(prefixed(bank, "LD") + mode, (mode == 'I' || mode == 'B' ? "a" : "") + pushes(bank),
+         operand, remark_for(place));
 }
 
 void Generator::store(const Place& place, Bank bank) {
-    const std::string pops = fmt::format("{}>", letter_of(bank));
-    if (homes_.contains(place.variable)) {
-        return emit(prefixed(bank, "PUT"), pops, number_of(*place.variable), remark_for(place));
+    if (const auto home = home_of(place.variable)) {
+        return put(bank, *home, remark_for(place));
     }
     const auto [mode, operand] = locate(place);
     if (mode == 'I' && bank == Bank::address) {
         emit("ASWAP", ">");
     }
-    emit(prefixed(bank, "ST") + mode, (mode == 'I' || mode == 'B' ? "a" : "") + pops, operand,
+    emit(prefixed(bank, "ST") + mode, (mode == 'I' || mode == 'B' ? "a" : "") + pops(bank), operand,
          remark_for(place));
 }
 
 void Generator::evaluate(const Expr& expr) {
     switch (expr.op) {
     case Op::constant:
-        return emit(prefixed(expr.bank, "LDC"), fmt::format(">{}", letter_of(expr.bank)),
+        return emit(prefixed(expr.bank, "LDC"), pushes(expr.bank),
                     expr.bank == Bank::real ? fmt::format("{}", expr.real)
                                             : std::to_string(expr.value));
     case Op::load:
@@ -138,6 +137,7 @@ void Generator::evaluate(const Expr& expr) {
     case Op::address:
         return advance(push_address(expr.place));
     case Op::procedure:
+        demands_[running_].passed.push_back(expr.procedure);
         return emit("ALDC", ">a", label_of(*expr.procedure));
     case Op::frame:
         return push_frame(*expr.procedure);
@@ -155,6 +155,7 @@ void Generator::evaluate(const Expr& expr) {
 
 void Generator::check(const Expr& expr) {
     evaluate(*expr.left);
+    const auto phase = out_.phase(Phase::checks);
     if (expr.op == Op::check) {
         out_.failure(expr.failure);
         emit("CHK", "z>z", fmt::format("{}, {}", expr.low, expr.high));

@@ -1,6 +1,6 @@
 // Procedures and their statements, and the data.
 
-#include "callsim/toolchain/pascal/samson/back_end.hpp"
+#include "callsim/toolchain/pascal/allocation.hpp"
 #include "callsim/toolchain/pascal/samson/generator.hpp"
 
 #include <fmt/format.h>
@@ -10,7 +10,8 @@
 namespace callsim::pascal::samson {
 namespace {
 
-constexpr std::array all_banks = {Bank::integer, Bank::real, Bank::address};
+/// The processor fetches this many bytes at a time.
+constexpr std::int64_t fetch_bytes = 8;
 
 } // namespace
 
@@ -26,7 +27,8 @@ void Generator::emit(std::string_view mnemonic, std::string_view effect, std::st
     }
 }
 
-void Generator::generate_program() {
+void Generator::generate_program(Subroutines subroutines) {
+    subroutines_ = std::move(subroutines);
     for (Procedure* procedure : program_.procedures) {
         lay_out(*procedure);
     }
@@ -43,11 +45,24 @@ void Generator::generate_program() {
 void Generator::generate_procedure(Procedure& procedure) {
     constexpr int needed_on_entry = 2;
     running_ = &procedure;
-    homes_.clear();
-    array_homes_.clear();
-    depth_ = deepest_ = {};
+    loops_around_.clear();
+    for (const Statement& statement : procedure.body) {
+        open_loops_ += statement.kind == Statement::Kind::loop   ? 1
+                       : statement.kind == Statement::Kind::next ? -1
+                                                                 : 0;
+        if (statement.kind == Statement::Kind::label) {
+            loops_around_[statement.label] = open_loops_;
+        }
+    }
+    const auto start_afresh = [this] {
+        pinned_.clear();
+        array_homes_.clear();
+        depth_ = deepest_ = {};
+        demands_[running_] = {};
+    };
     const std::size_t start = out_.size();
-    generate_body();
+    start_afresh();
+    generate_statements(0, procedure.body.size());
     out_.rewind(start, procedure);
     PerBank spare;
     for (const Bank bank : all_banks) {
@@ -56,15 +71,28 @@ void Generator::generate_procedure(Procedure& procedure) {
                           ? 0
                           : registers_[bank] - std::max(deepest_[bank], needed_on_entry);
     }
+    start_afresh();
     out_.begin_procedure(procedure);
     enter(procedure, spare);
-    generate_body();
-    out_.line(".end");
     out_.end_procedure();
+    Demand& demand = demands_[running_];
+    demand.need = deepest_;
+    // A coroutine may enter a subroutine that another has not left, so it must have no cells.
+    const Frame& frame = frames_[running_];
+    if (procedure.level == 0 || procedure.is_unwind_target || frame.excess_bytes != 0 ||
+        procedure.parameters.size() > register_arguments() ||
+        (program_.uses_coroutines && !frame.cells.empty()) ||
+        std::ranges::any_of(frame.cells, [](auto* cell) { return cell->bytes > largest_offset; })) {
+        demand.for_return_address.reset();
+    }
 }
 
-void Generator::generate_body() {
-    for (const Statement& statement : running_->body) {
+void Generator::generate_statements(std::size_t first, std::size_t end) {
+    for (index_ = first; index_ < end; ++index_) {
+        const Statement& statement = running_->body[index_];
+        if (allocation_ != nullptr && allocation_->can_skip(index_)) {
+            continue;
+        }
         if (statement.kind != Statement::Kind::label && statement.kind != Statement::Kind::jump) {
             out_.source(statement.at);
         }
@@ -72,14 +100,30 @@ void Generator::generate_body() {
     }
 }
 
+/// Where a jump lands within a fetch counts for much, so the layout moves what only jumps reach.
+void Generator::define(Label label) {
+    if (index_ != 0 && !falls_through(running_->body[index_ - 1])) {
+        out_.pad_code(label, fetch_bytes);
+    }
+    out_.label(Assembly::name_of(label));
+}
+
+/// A jump out of loops drops their counters and limits.
+void Generator::jump(Label label) {
+    const PerBank depth = depth_;
+    drop_to(Bank::integer, depth[Bank::integer] - 2 * (open_loops_ - loops_around_.at(label)));
+    emit("JMP", ">", Assembly::name_of(label));
+    depth_ = depth;
+}
+
 void Generator::generate_statement(const Statement& statement) {
     const Expr* left = statement.left;
     const std::string label = Assembly::name_of(statement.label);
     switch (statement.kind) {
     case Statement::Kind::label:
-        return void(out_.label(label));
+        return define(statement.label);
     case Statement::Kind::jump:
-        return emit("JMP", ">", label);
+        return jump(statement.label);
     case Statement::Kind::branch:
         return generate_branch(statement);
     case Statement::Kind::store:
@@ -88,7 +132,7 @@ void Generator::generate_statement(const Statement& statement) {
     case Statement::Kind::evaluate:
         evaluate(*left);
         if (left->call == nullptr || left->call->has_result) {
-            emit(prefixed(left->bank, "DROP"), fmt::format("{}>", letter_of(left->bank)));
+            emit(prefixed(left->bank, "DROP"), pops(left->bank));
         }
         return;
     case Statement::Kind::fail:
@@ -96,17 +140,31 @@ void Generator::generate_statement(const Statement& statement) {
     case Statement::Kind::unwind:
         evaluate(*left);
         return emit("UNWIND", "a>", label_of(*statement.procedure) + "." + label);
+    case Statement::Kind::loop:
+        evaluate(*left);
+        evaluate(*statement.right);
+        pinned_[statement.place.variable] = depth_[Bank::integer] - 2;
+        ++open_loops_;
+        return emit(statement.step > 0 ? "LOOP" : "LOOPD", ">",
+                    Assembly::name_of(statement.label + 2), statement.place.variable->name);
+    case Statement::Kind::next:
+        --open_loops_;
+        return emit(statement.step > 0 ? "NEXT" : "NEXTD", "zz>");
     default:
-        if (left != nullptr) {
-            const auto phase = out_.phase(Phase::arguments);
-            evaluate(*left);
-        }
-        const auto phase = out_.phase(running_->level == 0 ? Phase::none : Phase::linkage);
-        emit("RET", ">");
+        leave(left);
     }
 }
 
 void Generator::generate_branch(const Statement& statement) {
+    if (const auto target = loops_around_.find(statement.label);
+        target != loops_around_.end() && target->second != open_loops_) {
+        Statement staying = statement;
+        staying.relation = opposite(statement.relation);
+        staying.label = program_.labels++;
+        generate_branch(staying);
+        jump(statement.label);
+        return void(out_.label(Assembly::name_of(staying.label)));
+    }
     constexpr std::array jumps = {"JEQ", "JNE", "JLT", "JGE", "JGT", "JLE"};
     const std::string label = Assembly::name_of(statement.label);
     const Bank bank = statement.left->bank;
@@ -136,7 +194,14 @@ void Generator::fail(Failure failure) {
 }
 
 void Generator::write_data() {
+    const auto leave_free = [this](std::int64_t bytes) {
+        if (bytes != 0) {
+            out_.instruction(".space", std::to_string(bytes));
+        }
+    };
+    leave_free(out_.gap_before(Assembly::Area::data, target_));
     for (const Variable* global : program_.globals) {
+        leave_free(out_.gap_before(*global));
         out_.label(Assembly::name_of(*global));
         if (global->initial.empty()) {
             out_.instruction(".space", std::to_string(global->bytes));
@@ -144,38 +209,7 @@ void Generator::write_data() {
             out_.bytes(".byte", global->initial);
         }
     }
-}
-
-std::vector<std::string> conventions() {
-    return {"regstack", "save-all"};
-}
-
-BackEnd back_end(const Options& options, const callsim::samson::Capacity& capacity) {
-    constexpr int largest_need = 127;
-    constexpr std::uint64_t largest_image = (1 << 24) - 0x100;
-    PerBank registers;
-    std::ranges::transform(capacity.registers, registers.counts.begin(), [=](auto count) {
-        return std::min(static_cast<int>(count), largest_need);
-    });
-    // One is kept for the address of a variable, or for a procedure parameter's code.
-    const int for_trees = std::ranges::min(registers.counts) - 1;
-    return {.target = {.machine = "samson",
-                       .word_bytes = 4,
-                       .memory_bytes = std::int64_t(std::min(capacity.bytes, largest_image)),
-                       .registers = static_cast<unsigned>(for_trees),
-                       .has_checks = options.has_checks,
-                       .is_stack_machine = true,
-                       .has_reals = true,
-                       .has_processes = true},
-            .generate =
-                [registers, saves_all = options.convention == "save-all"](
-                    Program& program, const Target& target, Assembly& out) {
-                    Generator{program, target, out, registers, saves_all}.generate_program();
-                },
-            .assemble =
-                [capacity](const std::filesystem::path& path, const FileReader& read) {
-                    return callsim::samson::assemble(path, capacity, read);
-                }};
+    leave_free(out_.gap_before(Assembly::Area::heap, target_));
 }
 
 } // namespace callsim::pascal::samson

@@ -1,11 +1,13 @@
 // What lives in registers, and what in the frame.
 
+#include "callsim/toolchain/pascal/allocation.hpp"
 #include "callsim/toolchain/pascal/analysis.hpp"
 #include "callsim/toolchain/pascal/samson/generator.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace callsim::pascal::samson {
 namespace {
@@ -13,20 +15,21 @@ namespace {
 constexpr std::int64_t largest_cell = 256;
 constexpr int most_array_homes = 4;
 
-template <typename Visit>
-void for_each_node(const Expr* tree, const Visit& visit) {
-    if (tree != nullptr) {
-        visit(*tree);
-        for_each_operand(*tree, [&](const Expr& operand) { for_each_node(&operand, visit); });
-    }
+Register place_at(Bank bank, int depth) {
+    return places_a_bank * static_cast<int>(bank) + depth;
 }
 
-template <typename Visit>
-void for_each_node(const Statement& statement, const Visit& visit) {
-    for (const Expr* tree :
-         {statement.left, statement.right, statement.place.base, statement.place.index}) {
-        for_each_node(tree, visit);
+/// Every place outlasts a call. Taking one costs a push, and now and then a spill.
+RegisterRules rules_for(const std::vector<Arrival>& arrivals) {
+    RegisterRules rules{.callee_saved = any_register, .saving_cost = 0.5};
+    for (const Bank bank : all_banks) {
+        rules.of_bank.at(static_cast<std::size_t>(bank)) =
+            register_range(place_at(bank, 0), place_at(bank, places_a_bank));
     }
+    for (const Arrival& arrival : arrivals) {
+        rules.always_saved |= only(arrival.reg);
+    }
+    return rules;
 }
 
 } // namespace
@@ -36,8 +39,13 @@ bool Generator::is_allocated(const Variable& variable) {
     return !variable.is_global && variable.bytes > largest_cell;
 }
 
-/// As the assembler places a `.local`.
-void Generator::add_cell(Frame& frame, Variable& variable) {
+/// As the assembler places a `.local`. A subroutine has no frame, and is never active twice.
+void Generator::add_cell(Variable& variable) {
+    if (subroutines_.contains(variable.owner)) {
+        variable.is_global = true;
+        return program_.globals.push_back(&variable);
+    }
+    Frame& frame = frames_[variable.owner];
     const std::int64_t bytes = is_allocated(variable) ? 4 : variable.bytes;
     variable.offset = bytes >= 8 ? (frame.end + 7) / 8 * 8 : frame.end;
     frame.end = variable.offset + bytes;
@@ -65,7 +73,7 @@ void Generator::lay_out(Procedure& procedure) {
     for (const auto* variables : {&procedure.parameters, &procedure.locals}) {
         for (Variable* variable : *variables) {
             if (!variable->is_private) {
-                add_cell(frame, *variable);
+                add_cell(*variable);
             }
         }
     }
@@ -82,44 +90,115 @@ void Generator::declare_frame() {
         out_.instruction(".local", fmt::format("{}, {}", Assembly::name_of(*cell), bytes));
         out_.slot(*cell, bytes);
     }
+    if (const std::int64_t gap = out_.gap_before(Assembly::Area::stack, target_);
+        gap != 0 && running_->level == 0 && frame.end + gap < largest_offset) {
+        out_.instruction(".local", fmt::format("gap, {}", gap), "which moves all other frames");
+    }
 }
 
 /// `spare` is how many registers the deepest tree leaves.
 void Generator::enter(Procedure& procedure, PerBank spare) {
-    homes_.clear();
-    array_homes_.clear();
-    depth_ = {};
-    std::vector<Variable*> in_registers = procedure.parameters;
-    in_registers.resize(std::min(in_registers.size(), register_arguments()));
+    std::vector<Arrival> arrivals;
     std::string arguments;
-    PerBank kept;
-    for (const Variable* parameter : in_registers) {
+    bool has_room_for_prelude = procedure.parameters.size() <= register_arguments();
+    for (std::size_t i = 0; i < std::min(procedure.parameters.size(), register_arguments()); ++i) {
+        const Variable* parameter = procedure.parameters[i];
+        const int depth = pinned_[parameter] = depth_[parameter->bank]++;
         arguments += letter_of(parameter->bank);
-        if (const int depth = depth_[parameter->bank]++;
-            parameter->is_private && depth < spare[parameter->bank]) {
-            homes_[parameter] = depth;
-            kept[parameter->bank] = depth + 1;
-        }
+        arrivals.push_back({parameter, place_at(parameter->bank, depth)});
+        has_room_for_prelude = has_room_for_prelude && depth < spare[parameter->bank];
     }
-    std::vector<const Variable*> pushed;
-    for (const Variable* variable : register_candidates(program_, procedure)) {
-        if (std::ranges::count(in_registers, variable) == 0 &&
-            kept[variable->bank] < spare[variable->bank]) {
-            homes_[pushed.emplace_back(variable)] = kept[variable->bank]++;
-        }
+    return_address_ = depth_[Bank::address];
+    depth_[Bank::address] += is_subroutine() ? 1 : 0;
+    deepest_ = depth_;
+
+    const std::size_t prelude = has_room_for_prelude ? procedure.prelude : 0;
+    Allocation allocation{program_, procedure, target_, arrivals, prelude};
+    RegisterSet available = 0;
+    for (const Bank bank : all_banks) {
+        available |=
+            register_range(place_at(bank, 0), place_at(bank, std::min(spare[bank], places_a_bank)));
     }
+    allocation.assign(rules_for(arrivals), available);
     for (const auto* variables : {&procedure.parameters, &procedure.locals}) {
         for (Variable* variable : *variables) {
-            if (variable->is_private && !homes_.contains(variable)) {
-                add_cell(frames_[running_], *variable);
+            if (variable->is_private && allocation.is_in_memory(*variable)) {
+                add_cell(*variable);
             }
         }
     }
+    if (procedure.level == 0) {
+        std::erase_if(program_.globals, [&](const Variable* global) {
+            return global->owner == &procedure && !allocation.is_in_memory(*global);
+        });
+    }
+
     const std::string result =
         procedure.result != nullptr ? std::string{letter_of(procedure.result->bank)} : "";
-    out_.line(fmt::format(".proc {} {}", label_of(procedure), signature_of(arguments, result)));
+    out_.line(fmt::format("{} {} {}", is_subroutine() ? ".sub" : ".proc", label_of(procedure),
+                          signature_of(arguments, result)));
     declare_frame();
-    receive_arguments(in_registers);
+    generate_statements(0, prelude);
+    out_.source(procedure.at);
+    open_window(allocation, spare);
+    allocation_ = &allocation;
+    generate_statements(prelude, procedure.body.size());
+    allocation_ = nullptr;
+}
+
+/// A subroutine's return address lies among the places of addresses.
+int Generator::depth_of(Register place) const {
+    const int depth = place % places_a_bank;
+    const bool is_address = place >= place_at(Bank::address, 0);
+    return is_subroutine() && is_address && depth >= return_address_ ? depth + 1 : depth;
+}
+
+std::optional<int> Generator::home_of(const Variable* variable) const {
+    if (const auto pinned = pinned_.find(variable); pinned != pinned_.end()) {
+        return pinned->second;
+    }
+    const Register place =
+        allocation_ != nullptr ? allocation_->home(index_, variable) : no_register;
+    return place != no_register ? std::optional{depth_of(place)} : std::nullopt;
+}
+
+void Generator::get(Bank bank, int depth, std::string_view remark) {
+    emit(prefixed(bank, "GET"), pushes(bank), std::to_string(depth_[bank] - 1 - depth), remark);
+}
+
+void Generator::put(Bank bank, int depth, std::string_view remark) {
+    emit(prefixed(bank, "PUT"), pops(bank), std::to_string(depth_[bank] - 1 - depth), remark);
+}
+
+void Generator::drop_to(Bank bank, int depth) {
+    while (depth_[bank] > depth) {
+        emit(prefixed(bank, "DROP"), pops(bank));
+    }
+}
+
+/// Moves the top word down, and drops all that then lies above it.
+void Generator::sink_to(Bank bank, int depth) {
+    if (depth_[bank] > depth + 1) {
+        put(bank, depth, {});
+    }
+    drop_to(bank, depth + 1);
+}
+
+void Generator::open_window(const Allocation& allocation, PerBank spare) {
+    const Procedure& procedure = *running_;
+    PerBank kept;
+    for (const Bank bank : all_banks) {
+        kept[bank] = static_cast<int>(std::bit_width(allocation.used() >> place_at(bank, 0) &
+                                                     register_range(0, places_a_bank)));
+    }
+    const int spare_addresses = spare[Bank::address] - kept[Bank::address];
+    // It lies on top of the address arguments, so none of those can be dropped.
+    const int for_return_address = std::max(return_address_ - kept[Bank::address], 0) + 1;
+    demands_[running_].for_return_address = for_return_address;
+    kept[Bank::address] += is_subroutine() ? for_return_address : 0;
+    pinned_.clear();
+    receive_arguments(allocation, kept);
+
     const auto phase = out_.phase(procedure.level == 0 ? Phase::none : Phase::frame);
     for (const Variable* local : procedure.locals) {
         if (is_allocated(*local)) {
@@ -128,41 +207,73 @@ void Generator::enter(Procedure& procedure, PerBank spare) {
             emit("ASTL", "a>", std::to_string(local->offset), local->name);
         }
     }
-    for (const Variable* variable : pushed) {
-        keep_in_register(*variable);
-    }
-    for (std::size_t index = in_registers.size(); index < procedure.parameters.size(); ++index) {
+    for (std::size_t index = register_arguments(); index < procedure.parameters.size(); ++index) {
         const auto passing = out_.phase(Phase::arguments);
         const Variable& parameter = *procedure.parameters[index];
-        emit("ALDL", ">a", "4", "the caller's frame");
-        emit(prefixed(parameter.bank, "LDI"), fmt::format("a>{}", letter_of(parameter.bank)),
-             std::to_string(excess_arguments + 8 * (index - in_registers.size())));
-        store({.variable = procedure.parameters[index]}, parameter.bank);
+        if (const auto home = allocation.first_home(parameter)) {
+            emit("ALDL", ">a", "4", "the caller's frame");
+            emit(prefixed(parameter.bank, "LDI"), "a" + pushes(parameter.bank),
+                 std::to_string(excess_arguments + 8 * (index - register_arguments())));
+            *home != no_register ? put(parameter.bank, depth_of(*home), parameter.name)
+                                 : store({procedure.parameters[index]}, parameter.bank);
+        }
     }
-    keep_array_addresses(spare[Bank::address] - depth_[Bank::address]);
+    keep_array_addresses(spare_addresses);
 }
 
-/// Those that do not stay in their registers go to the frame; under one that stays, as a copy.
-void Generator::receive_arguments(const std::vector<Variable*>& in_registers) {
+/// Makes the window `kept` deep, with each argument in its home. The others start as zeros.
+void Generator::receive_arguments(const Allocation& allocation, PerBank kept) {
     const auto phase = out_.phase(Phase::arguments);
-    PerBank above;
-    for (auto each = in_registers.rbegin(); each != in_registers.rend(); ++each) {
-        const Bank bank = (*each)->bank;
-        if (homes_.contains(*each)) {
-            ++above[bank];
-            continue;
+    const std::vector<Arrival>& arrivals = allocation.arrivals();
+    for (std::size_t i = arrivals.size(); i-- > 0;) {
+        const Variable& parameter = *arrivals[i].variable;
+        const Bank bank = parameter.bank;
+        const int depth = depth_of(arrivals[i].reg);
+        const Register home = allocation.first_home(parameter).value_or(arrivals[i].reg);
+        if (home == no_register && depth < kept[bank]) {
+            get(bank, depth, parameter.name);
         }
-        if (above[bank] != 0) {
-            emit(prefixed(bank, "GET"), fmt::format(">{}", letter_of(bank)),
-                 std::to_string(above[bank]++));
+        if (home == no_register) {
+            drop_to(bank, depth < kept[bank] ? depth_[bank] : depth + 1);
+            store({running_->parameters[i]}, bank);
         }
-        store({.variable = *each}, bank);
+    }
+    for (const Bank bank : all_banks) {
+        const auto framing = out_.phase(running_->level == 0 ? Phase::none : Phase::frame);
+        drop_to(bank, kept[bank]);
+        while (depth_[bank] < kept[bank]) {
+            emit(prefixed(bank, "LDC"), pushes(bank), "0", "room for a variable");
+        }
     }
 }
 
-void Generator::keep_in_register(const Variable& variable) {
-    emit(prefixed(variable.bank, "LDC"), fmt::format(">{}", letter_of(variable.bank)), "0",
-         variable.name.empty() ? "a temporary" : variable.name);
+/// RET drops the window, but a subroutine must leave just its result under its return address.
+void Generator::leave(const Expr* result) {
+    const PerBank depth = depth_;
+    if (result != nullptr) {
+        const auto phase = out_.phase(result->is_plain() ? Phase::arguments : Phase::none);
+        evaluate(*result);
+    }
+    if (is_subroutine()) {
+        const auto phase = out_.phase(Phase::frame);
+        for (const Bank bank : {Bank::integer, Bank::real}) {
+            result != nullptr && result->bank == bank ? sink_to(bank, 0) : drop_to(bank, 0);
+        }
+        const bool gives_address = result != nullptr && result->bank == Bank::address;
+        if (gives_address && return_address_ == 0) {
+            sink_to(Bank::address, 1);
+            emit("ASWAP", ">");
+        } else {
+            if (gives_address) {
+                put(Bank::address, 0, {});
+            }
+            drop_to(Bank::address, return_address_ + 1);
+            sink_to(Bank::address, gives_address ? 1 : 0);
+        }
+    }
+    const auto phase = out_.phase(running_->level == 0 ? Phase::none : Phase::linkage);
+    emit(is_subroutine() ? "BACK" : "RET", ">");
+    depth_ = depth;
 }
 
 /// An array that a loop indexes has its address loaded once, and not on every pass.

@@ -17,26 +17,25 @@ struct Convention {
     bool callee_pops = false;
     bool has_display = false; ///< made by ENTER, in the place of a static link
     bool uses_registers = false;
+    bool keeps_frame_pointer = false; ///< even where the stack pointer would do
 };
 
-/// The registers of one width. A spare holds what an instruction cannot take as it is.
+/// The registers of one width. `rules` numbers those that hold values.
 struct Registers {
     std::string_view size;
-    std::vector<std::string_view> trees;
-    std::string_view ax, dx, sp, bp, spare;
+    std::string_view ax, sp, bp;
+    Register dx;
+    RegisterRules rules;
+    std::span<const std::string_view> low_bytes; ///< of those in `rules.bytes`
 };
 
-inline constexpr std::array<std::string_view, 6> argument_registers{"rdi", "rsi", "rdx",
-                                                                    "rcx", "r8",  "r9"};
-inline constexpr std::array<std::string_view, 5> callee_saved{"rbx", "r12", "r13", "r14", "r15"};
-inline constexpr std::string_view link_register = "r10";
+const Registers& registers_of(std::int64_t word_bytes);
 
 struct Frame {
-    Variable* link = nullptr; ///< null if the procedure has no use for one
-    std::vector<std::string_view> saved{};
-    std::int64_t bytes = 0; ///< under the frame pointer, with the display and the saved registers
+    std::int64_t locals =
+        0; ///< bytes under the frame pointer or the return address, with a display
+    std::vector<Register> saved{};
     std::int64_t pushed_words = 0; ///< by the caller, without further arguments
-    bool has_pointer = true;
 };
 
 class Generator final : public RegisterGenerator {
@@ -61,8 +60,8 @@ private:
     [[nodiscard]] std::int64_t stack_margin() const;
 
     // layout.cpp
-    void lay_out(Procedure& procedure);
-    void place_in_registers(const Procedure& procedure, Frame& frame);
+    void lay_out_frame() override;
+    [[nodiscard]] bool always_has_frame_pointer() const override;
     void describe_frame();
 
     // instructions.cpp
@@ -81,12 +80,12 @@ private:
     void emit(std::string_view mnemonic, std::string_view first = {}, std::string_view second = {},
               std::string_view remark = {});
     void emit(std::string_view mnemonic, const Operand& destination, const Operand& source);
-    void move(std::string_view destination, const Operand& source);
+    void emit_with_immediate(std::string_view mnemonic, const Operand& destination,
+                             const Operand& source);
     void push(const Operand& value);
-    std::string address_of(const Operand& memory);
-    std::string text_of(const Operand& operand);
-    void multiply_8086(const Operand& left, const Operand& right);
-    void divide(Op op, const Operand& left, const Operand& right, bool is_checked);
+    [[nodiscard]] std::string address_of(const Operand& memory) const;
+    [[nodiscard]] std::string text_of(const Operand& operand) const;
+    void operate_on_accumulator(Op op, const Operand& left, const Operand& right, bool is_checked);
     void compare(const Operand& left, const Operand& right);
     void fail_if(std::string_view jump, Failure failure);
     void write_stubs();
@@ -94,18 +93,21 @@ private:
     // conventions.cpp
     void load_outer_frame(Register reg, const Procedure& outer) override;
     void enter() override;
+    void open_frame() override;
     void leave() override;
     void call(const Call& call) override;
     void unwind(const Procedure& outer, Label label) override;
-    void take_frame(std::int64_t bytes);
-    void receive_arguments();
-    std::int64_t pass_arguments(const Call& call);
-    void pass_in_registers(std::span<const Expr* const> arguments);
+    void set_frame_pointer();
+    void take_space(std::int64_t bytes);
+    void find_extras();
+    void push_arguments(const Call& call);
+    void push_argument(const Expr& argument);
 
     [[nodiscard]] bool is_8086() const { return word_ == 2; }
     [[nodiscard]] bool pushes_link() const {
-        return !convention_.has_display && !convention_.uses_registers;
+        return !convention_.has_display && target.rules.link == no_register;
     }
+    [[nodiscard]] std::string_view name_of(Register reg) const { return r_.rules.names[reg]; }
     [[nodiscard]] const Frame& frame() const { return frames_.at(&running()); }
     /// A frame up to this size is taken before the stack is checked.
     [[nodiscard]] std::int64_t small_frame() const { return 32 * word_; }
@@ -115,7 +117,9 @@ private:
     std::int64_t word_;
     std::int64_t stack_bytes_;
     std::unordered_map<const Procedure*, Frame> frames_;
-    std::unordered_map<const Variable*, std::string_view> homes_; ///< of those in registers
+    bool is_pointer_set_ = false;
+    std::int64_t entered_ = 0; ///< the bytes of the frame that ENTER has taken
+    std::int64_t depth_ = 0;   ///< of the stack pointer under the return address
     std::vector<Stub> stubs_;
     Jumps jumps_{out, word_};
 };

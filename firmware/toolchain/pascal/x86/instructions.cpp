@@ -23,132 +23,112 @@ void Generator::emit(std::string_view mnemonic, std::string_view first, std::str
 }
 
 void Generator::emit(std::string_view mnemonic, const Operand& destination, const Operand& source) {
-    const std::string second = text_of(source);
     const std::string_view remark = remark_for(destination);
-    emit(mnemonic, text_of(destination), second, remark.empty() ? remark_for(source) : remark);
+    emit(mnemonic, text_of(destination), text_of(source),
+         remark.empty() ? remark_for(source) : remark);
 }
 
-/// The 8086 cannot address through AX or CX.
-std::string Generator::address_of(const Operand& memory) {
+/// Only a move to a register takes a constant of 64 bits.
+void Generator::emit_with_immediate(std::string_view mnemonic, const Operand& destination,
+                                    const Operand& source) {
+    if (!source.is_constant() || source.value == static_cast<std::int32_t>(source.value)) {
+        return emit(mnemonic, destination, source);
+    }
+    const Operand loaded = in_register(source);
+    emit(mnemonic, destination, loaded);
+    consume(loaded);
+}
+
+std::string Generator::address_of(const Operand& memory) const {
     const Variable* variable = memory.variable;
     const bool is_global = variable != nullptr && variable->is_global;
-    std::string base{memory.reg != no_register ? r_.trees[memory.reg] : is_global ? "" : r_.bp};
-    if (base == "ax" || base == "cx") {
-        emit("mov", r_.spare, std::exchange(base, r_.spare));
+    std::int64_t offset = memory.value + (variable != nullptr ? variable->offset : 0);
+    std::string text = is_global ? Assembly::name_of(*variable) : "";
+    const auto add = [&text](std::string_view term) {
+        text.append(text.empty() ? "" : "+").append(term);
+    };
+    if (memory.reg != no_register) {
+        add(name_of(memory.reg));
+    } else if (!is_global) {
+        add(is_pointer_set_ ? r_.bp : r_.sp);
+        offset += is_pointer_set_ ? 0 : depth_ - word_;
     }
-    if (is_global) {
-        base = Assembly::name_of(*variable) + (base.empty() ? "" : "+") + base;
+    if (memory.index != no_register) {
+        add(fmt::format("{}*{}", name_of(memory.index), memory.scale));
     }
-    const std::int64_t offset = memory.value + (variable != nullptr ? variable->offset : 0);
-    return offset == 0 ? fmt::format("[{}]", base) : fmt::format("[{}{:+}]", base, offset);
+    return offset == 0 ? fmt::format("[{}]", text) : fmt::format("[{}{:+}]", text, offset);
 }
 
-std::string Generator::text_of(const Operand& operand) {
+std::string Generator::text_of(const Operand& operand) const {
     switch (operand.kind) {
     case Operand::Kind::constant:
-        if (operand.value == static_cast<std::int32_t>(operand.value)) {
-            return std::to_string(operand.value);
-        }
-        move(r_.spare, operand);
-        return std::string{r_.spare};
+        return std::to_string(operand.value);
     case Operand::Kind::in_register:
-        return std::string{r_.trees[operand.reg]};
+        return std::string{name_of(operand.reg)};
     case Operand::Kind::frame_pointer:
         return std::string{r_.bp};
     default:
-        if (const auto home = homes_.find(operand.variable); home != homes_.end()) {
-            return std::string{home->second};
-        }
         return fmt::format("{} {}", operand.is_byte ? "byte" : r_.size, address_of(operand));
     }
 }
 
-bool Generator::accepts(const Operand& memory, const Operand& other) const {
-    return !other.is_memory() || homes_.contains(memory.variable) ||
-           homes_.contains(other.variable);
-}
-
-void Generator::move(std::string_view destination, const Operand& source) {
-    emit("mov", destination, source.is_constant() ? std::to_string(source.value) : text_of(source),
-         remark_for(source));
+bool Generator::accepts(const Operand& /*memory*/, const Operand& other) const {
+    return !other.is_memory();
 }
 
 void Generator::push(const Operand& value) {
-    if (is_8086() && value.is_constant()) {
-        move(r_.ax, value);
-        return emit("push", r_.ax);
-    }
     emit("push", text_of(value), {}, remark_for(value));
+    depth_ += word_;
 }
 
 void Generator::load(Register reg, const Operand& source) {
-    if (!source.is_byte) {
-        return move(r_.trees[reg], source);
+    if (!source.is_byte || !is_8086()) {
+        return emit(source.is_byte ? "movzx" : "mov", Operand::in(reg), source);
     }
-    if (!is_8086()) {
-        return emit("movzx", Operand::in(reg), source);
+    if ((r_.rules.bytes & only(reg)) != 0) {
+        emit("mov", r_.low_bytes[reg], text_of(source), remark_for(source));
+        return emit("mov", std::string{name_of(reg)[0], 'h'}, "0");
     }
-    move(reg == 0 ? "al" : "dl", source);
-    emit("mov", reg == 0 ? "ah" : "dh", "0");
-    if (reg != 0) {
-        emit("mov", r_.trees[reg], r_.dx);
-    }
+    emit("mov", name_of(reg), address_of(source), remark_for(source));
+    emit("and", name_of(reg), "255");
 }
 
 void Generator::load_address(Register reg, const Operand& memory) {
-    emit("lea", r_.trees[reg], address_of(memory), remark_for(memory));
+    const bool is_known =
+        memory.reg == no_register && memory.index == no_register && memory.variable->is_global;
+    const std::string address = address_of(memory);
+    emit(is_known ? "mov" : "lea", name_of(reg),
+         is_known ? address.substr(1, address.size() - 2) : address, remark_for(memory));
 }
 
 void Generator::load_procedure(Register reg, const Procedure& procedure) {
-    emit("mov", r_.trees[reg], Assembly::name_of(procedure));
+    emit("mov", name_of(reg), Assembly::name_of(procedure));
 }
 
 void Generator::store(const Operand& memory, const Operand& source) {
-    memory.is_byte ? emit("mov", text_of(memory), "al", remark_for(memory))
-                   : emit("mov", memory, source);
+    memory.is_byte ? emit("mov", text_of(memory), r_.low_bytes[source.reg], remark_for(memory))
+                   : emit_with_immediate("mov", memory, source);
 }
 
-void Generator::multiply_8086(const Operand& left, const Operand& right) {
-    if (right.is_constant()) {
-        move(r_.spare, right);
-    }
-    const std::string factor = right.is_constant() ? std::string{r_.spare} : text_of(right);
-    const auto exchange = [&] { left.reg != 0 ? emit("xchg", r_.ax, text_of(left)) : void(); };
-    exchange();
-    emit("imul", factor, {}, remark_for(right));
-    exchange();
-}
-
-/// IDIV takes AX and DX. On x86-32 DX holds trees and no register is spare, so the stack serves.
-void Generator::divide(Op op, const Operand& left, const Operand& right, bool is_checked) {
-    const bool is_crowded = word_ == 4 && left.reg != 0;
-    std::string divisor;
-    if (is_crowded) {
-        emit("push", r_.ax);
-        push(right);
-        divisor = "dword [esp]";
-    } else if (right.is_constant()) {
-        move(divisor = r_.spare, right);
-    } else {
-        divisor = text_of(right);
-    }
+/// IDIV, and the 8086's IMUL, work on AX and DX.
+void Generator::operate_on_accumulator(Op op, const Operand& left, const Operand& right,
+                                       bool is_checked) {
+    const RegisterSet pair = only(0) | only(r_.dx);
+    const Operand second = right.is_memory() ? right : in_register(right, ~pair);
+    overwrite(pair & ~only(left.reg));
     if (left.reg != 0) {
-        emit(is_crowded ? "mov" : "xchg", r_.ax, text_of(left));
+        load(0, left);
     }
-    emit(is_8086() ? "cwd" : word_ == 4 ? "cdq" : "cqo");
-    if (is_checked) {
+    if (op != Op::multiply) {
+        emit(is_8086() ? "cwd" : word_ == 4 ? "cdq" : "cqo");
+    }
+    if (op != Op::multiply && is_checked) {
         out.failure(Failure::overflow);
     }
-    emit("idiv", divisor, {}, remark_for(right));
-    if (op == Op::remainder) {
-        emit("mov", r_.ax, r_.dx);
-    }
-    if (left.reg != 0) {
-        emit(is_crowded ? "mov" : "xchg", text_of(left), r_.ax);
-    }
-    if (is_crowded) {
-        emit("pop", r_.ax);
-        emit("pop", r_.ax);
+    emit(op == Op::multiply ? "imul" : "idiv", text_of(second), {}, remark_for(right));
+    consume(second);
+    if (const Register result = op == Op::remainder ? r_.dx : 0; result != left.reg) {
+        load(left.reg, Operand::in(result));
     }
 }
 
@@ -158,23 +138,30 @@ void Generator::operate(Op op, const Operand& left, const Operand& right, bool i
     case Op::subtract:
         right == Operand::constant(1)
             ? emit(op == Op::add ? "inc" : "dec", text_of(left), {}, remark_for(left))
-            : emit(op == Op::add ? "add" : "sub", left, right);
+            : emit_with_immediate(op == Op::add ? "add" : "sub", left, right);
         break;
     case Op::multiply:
-        is_8086() ? multiply_8086(left, right) : emit("imul", left, right);
+        is_8086() ? operate_on_accumulator(op, left, right, is_checked)
+                  : emit_with_immediate("imul", left, right);
         break;
     case Op::divide:
     case Op::remainder:
-        return divide(op, left, right, is_checked);
+        return operate_on_accumulator(op, left, right, is_checked);
     case Op::shift_left:
     case Op::shift_right:
+        if (op == Op::shift_left && right.value == 1 && !is_8086()) {
+            return emit("add", left, left);
+        }
         for (std::int64_t count = is_8086() ? right.value : 1; count > 0; --count) {
             emit(op == Op::shift_left ? "shl" : "shr", left,
                  is_8086() ? Operand::constant(1) : right);
         }
         return;
     default:
-        return emit(op == Op::bit_and ? "and" : op == Op::bit_or ? "or" : "xor", left, right);
+        return emit_with_immediate(op == Op::bit_and  ? "and"
+                                   : op == Op::bit_or ? "or"
+                                                      : "xor",
+                                   left, right);
     }
     if (is_checked) {
         fail_if("jo", Failure::overflow);
@@ -183,7 +170,7 @@ void Generator::operate(Op op, const Operand& left, const Operand& right, bool i
 
 void Generator::compare(const Operand& left, const Operand& right) {
     const bool tests = right == Operand::constant(0) && !left.is_memory();
-    emit(tests ? "test" : "cmp", left, tests ? left : right);
+    emit_with_immediate(tests ? "test" : "cmp", left, tests ? left : right);
 }
 
 void Generator::branch(Relation relation, const Operand& left, const Operand& right, Label label) {
@@ -197,6 +184,7 @@ void Generator::fail_unless(Relation relation, Register reg, std::int64_t bound,
 }
 
 void Generator::fail_if(std::string_view jump, Failure failure) {
+    const auto phase = out.phase(Phase::checks);
     const Position at = out.position();
     if (stubs_.empty() || stubs_.back().failure != failure || stubs_.back().at.line != at.line) {
         stubs_.push_back({program.labels++, failure, at});
@@ -205,7 +193,7 @@ void Generator::fail_if(std::string_view jump, Failure failure) {
 }
 
 void Generator::write_stubs() {
-    const auto phase = out.phase(Phase::none);
+    const auto phase = out.phase(Phase::checks);
     for (const Stub& stub : std::exchange(stubs_, {})) {
         out.source(stub.at);
         define(stub.label);
@@ -220,18 +208,22 @@ void Generator::fail(Failure failure) {
 }
 
 void Generator::primitive(Primitive primitive) {
+    const auto call_routine = [this](std::string_view name) {
+        emit("call", name);
+        overwrite(~r_.rules.callee_saved);
+    };
     switch (primitive) {
     case Primitive::put_character:
-        return emit("call", "put_character");
+        return call_routine("put_character");
     case Primitive::get_character:
-        return emit("call", "get_character");
+        return call_routine("get_character");
     case Primitive::heap_start:
         return emit("mov", r_.ax, "heap");
     case Primitive::heap_end:
         return emit("mov", r_.ax, is_8086() ? "[heap_end]" : "heap_end");
     case Primitive::create:
     case Primitive::transfer:
-        return emit("call", primitive == Primitive::create ? "create" : "switch");
+        return call_routine(primitive == Primitive::create ? "create" : "switch");
     default:
         emit("jmp", "finish");
     }

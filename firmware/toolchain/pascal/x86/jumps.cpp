@@ -12,13 +12,16 @@ std::int64_t Jumps::operand_bytes(std::string_view mnemonic, std::string_view te
         std::from_chars(digits.data(), digits.data() + digits.size(), value);
         return value < 128 ? 1 : value <= INT32_MAX ? full : 8;
     };
+    const auto has = [text](std::string_view part) {
+        return text.find(part) != std::string_view::npos;
+    };
+    const std::int64_t index_byte = has("*") || has("sp") || has("r12") ? 1 : 0;
     if (text.find_first_of("GP_") != std::string_view::npos || text.starts_with("heap") ||
         text.starts_with('L')) {
-        return full + (word_ == 8 ? 4 : 0);
+        return full + (word_ == 8 ? 4 : index_byte);
     }
-    if (const std::size_t sign = text.find_first_of("+-"); text.ends_with(']')) {
-        return (sign != std::string_view::npos ? size_of(text.substr(sign + 1)) : 0) +
-               (text.find("sp") != std::string_view::npos ? 1 : 0);
+    if (const std::size_t sign = text.find_last_of("+-"); text.ends_with(']')) {
+        return (sign != std::string_view::npos ? size_of(text.substr(sign + 1)) : 1) + index_byte;
     }
     if (text.empty() || text[0] > '9') {
         return 0;

@@ -16,19 +16,12 @@ constexpr std::array all_conventions = {
     Convention{.name = "enter",
                .pushes_first_argument_first = true,
                .callee_pops = true,
-               .has_display = true},
+               .has_display = true,
+               .keeps_frame_pointer = true},
+    Convention{.name = "fastcall", .callee_pops = true, .uses_registers = true},
     Convention{.name = "sysv", .uses_registers = true},
-    Convention{.name = "frame"},
+    Convention{.name = "frame", .keeps_frame_pointer = true},
 };
-
-/// Trees use only registers that a callee need not save, or else any on the 8086.
-const Registers& registers_of(std::int64_t word_bytes) {
-    static const std::array<Registers, 3> all{
-        {{"word", {"ax", "bx", "si", "cx"}, "ax", "dx", "sp", "bp", "di"},
-         {"dword", {"eax", "ecx", "edx"}, "eax", "edx", "esp", "ebp", "ecx"},
-         {"qword", {"rax", "r11", "r10"}, "rax", "rdx", "rsp", "rbp", "rcx"}}};
-    return all.at(static_cast<std::size_t>(word_bytes / 4));
-}
 
 } // namespace
 
@@ -40,8 +33,8 @@ Generator::Generator(Program& whole, const Target& machine, Assembly& assembly,
 void Generator::generate_program() {
     is_8086() ? emit("org", "100h") : emit("global", "_start");
     out.line(fmt::format("margin equ {}", stack_margin()));
-    for (Procedure* procedure : program.procedures) {
-        lay_out(*procedure);
+    if (!is_8086()) {
+        out.pad_code(program.labels++, INT64_MAX);
     }
     for (const Procedure* procedure : program.procedures) {
         generate_procedure(*procedure, [this] {
@@ -49,9 +42,12 @@ void Generator::generate_program() {
             jumps_.settle();
         });
     }
-    out.include(fmt::format("x86/system{}.asm", 8 * word_));
-    if (program.uses_coroutines) {
-        write_coroutines();
+    {
+        const auto phase = out.phase(Phase::library);
+        out.include(fmt::format("x86/system{}.asm", 8 * word_));
+        if (program.uses_coroutines) {
+            write_coroutines();
+        }
     }
     write_data();
 }
@@ -79,47 +75,52 @@ void Generator::write_start() {
         emit("mov", "ax", "heap+margin");
     }
     emit("mov", "[stack_limit]", r_.ax);
+    emit("sub", r_.sp, std::to_string(out.gap_before(Assembly::Area::stack, target)),
+         "the layout's gap");
 }
 
 /// A coroutine's first word holds its stack pointer while it waits. On top of that stack are its
-/// limit, the registers that callees save, its BP and a return address.
+/// limit, its BP and a return address; the procedure that switches has saved the other registers.
+/// Of the registers that bring the arguments, only the second can be an address on the 8086.
 void Generator::write_coroutines() {
-    std::vector<std::string> kept = {fmt::format("{} [stack_limit]", r_.size)};
-    if (convention_.uses_registers) {
-        kept.insert(kept.end(), callee_saved.begin(), callee_saved.end());
-    }
-    kept.emplace_back(r_.bp);
-    const auto at = [this](Register reg, std::int64_t words) {
-        return text_of({Operand::Kind::memory, reg, words * word_});
+    const std::string limit = fmt::format("{} [stack_limit]", r_.size);
+    const std::string_view first = name_of(0);
+    const std::string_view second = name_of(1);
+    const std::string_view third = name_of(2);
+    const auto at = [this](std::int64_t words) {
+        return text_of({Operand::Kind::memory, 1, words * word_});
     };
-    const auto& r = r_.trees;
 
     out.label("create");
-    emit("add", r[1], r[0]);
-    emit("mov", at(1, -1), "begin");
-    emit("mov", at(1, -2), r[2], "the procedure");
-    emit("sub", r[1], std::to_string((std::ssize(kept) + 1) * word_));
-    emit("mov", at(0, 0), r[1]);
-    emit("add", r[0], "margin");
-    emit("mov", at(1, 0), r[0]);
+    emit("add", second, first);
+    emit("sub", second, std::to_string(3 * word_));
+    emit("mov", at(2), "begin");
+    emit("mov", at(1), third, "the procedure");
+    emit("mov", third, first);
+    emit("add", third, "margin");
+    emit("mov", at(0), third);
+    emit("xchg", first, second);
+    emit("mov", at(0), first);
     emit("ret");
 
     out.label("switch");
-    out.note("transfer", fmt::format("{} {}", r[0], r[1]));
-    for (auto each = kept.rbegin(); each != kept.rend(); ++each) {
-        emit("push", *each);
-    }
-    emit("mov", at(0, 0), r_.sp);
+    out.note("transfer", fmt::format("{} {}", first, second));
+    emit("push", r_.bp);
+    emit("push", limit);
+    emit("mov", third, second);
+    emit("mov", second, first);
+    emit("mov", at(0), r_.sp);
+    emit("mov", second, third);
     out.note("switch", "");
-    emit("mov", r_.sp, at(1, 0));
-    for (const std::string& each : kept) {
-        emit("pop", each);
-    }
+    emit("mov", r_.sp, at(0));
+    emit("pop", limit);
+    emit("pop", r_.bp);
     emit("ret");
 
     out.label("begin");
     if (pushes_link()) {
-        push(Operand::constant(0));
+        emit("xor", first, first);
+        emit("push", first);
     }
     emit("call", r_.bp);
     fail(Failure::coroutine_end);
@@ -128,12 +129,19 @@ void Generator::write_coroutines() {
 void Generator::write_data() {
     out.instruction("align", std::to_string(word_));
     std::int64_t free_bytes = target.memory_bytes;
+    const auto leave_free = [this](std::int64_t bytes) {
+        if (bytes != 0) {
+            emit("resb", std::to_string(bytes));
+        }
+    };
     for (const bool constants : {true, false}) {
         if (!constants) {
             out.instruction("section", fmt::format(".bss align={}", word_));
+            leave_free(out.gap_before(Assembly::Area::data, target));
         }
         for (const Variable* global : program.globals) {
-            if (global->initial.empty() != constants && !homes_.contains(global)) {
+            if (global->initial.empty() != constants) {
+                leave_free(constants ? 0 : out.gap_before(*global));
                 free_bytes -= global->bytes;
                 out.label(Assembly::name_of(*global));
                 constants ? out.bytes("db", global->initial)
@@ -147,6 +155,7 @@ void Generator::write_data() {
         out.label("heap_end");
         emit("resw", "1");
     }
+    leave_free(out.gap_before(Assembly::Area::heap, target));
     out.label("heap");
     if (!is_8086() && program.uses_heap) {
         emit("resb", std::to_string(std::max<std::int64_t>(free_bytes, 0) / 2));
@@ -157,7 +166,7 @@ void Generator::write_data() {
 std::vector<std::string> conventions(std::int64_t word_bytes) {
     using Names = std::vector<std::string>;
     return word_bytes == 2   ? Names{"cdecl", "pascal"}
-           : word_bytes == 4 ? Names{"cdecl", "stdcall", "enter"}
+           : word_bytes == 4 ? Names{"cdecl", "stdcall", "enter", "fastcall"}
                              : Names{"sysv", "frame"};
 }
 
@@ -165,20 +174,33 @@ BackEnd back_end(const Options& options, const Platform& platform, BackEnd::Asse
     const Convention& convention =
         *std::ranges::find(all_conventions, options.convention, &Convention::name);
     constexpr std::int64_t within_displacements = std::int64_t{1} << 30;
+    RegisterRules rules = registers_of(platform.word_bytes).rules;
+    if (!convention.uses_registers) {
+        rules.arguments = {};
+        rules.link = no_register;
+    }
+    const bool is_8086 = platform.word_bytes == 2;
     return {.target = {.machine = platform.machine,
                        .word_bytes = platform.word_bytes,
                        .memory_bytes =
                            std::clamp<std::int64_t>(platform.memory_bytes, 0, within_displacements),
-                       .registers =
-                           static_cast<unsigned>(registers_of(platform.word_bytes).trees.size()),
+                       .registers = 3,
                        .has_checks = options.has_checks,
-                       .stacks_extras = !convention.callee_pops && !convention.uses_registers},
+                       .stacks_extras = !convention.callee_pops && !convention.uses_registers,
+                       .optimizes = options.optimizes,
+                       .has_link_variables = !convention.has_display,
+                       .has_fixed_division = true,
+                       .has_fixed_multiplication = is_8086,
+                       .most_factor_bits = is_8086 ? 16 : 4,
+                       .rules = rules},
+            .syntax = {.gap = "        times {} int3", .align = "        align {0}, int3"},
             .generate =
                 [&convention, platform](Program& program, const Target& target, Assembly& out) {
                     Generator{program, target, out, convention, platform.stack_bytes}
                         .generate_program();
                 },
-            .assemble = std::move(assemble)};
+            .assemble = std::move(assemble),
+            .layout = options.layout};
 }
 
 } // namespace callsim::pascal::x86

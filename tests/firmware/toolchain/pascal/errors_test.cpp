@@ -93,7 +93,7 @@ TEST_CASE("a program too big for its machine is refused") {
         std::string{"var a, b: array [1..20000] of integer; begin end."},
         std::string{"procedure p; var a, b: array [1..20000] of integer; begin end; begin end."},
         "var a: array [1..28000] of integer; begin " + times(200, "a[1] := 7;") + " end.",
-        "var i: integer; begin " + times(15'000, "i := 7;") + " end.");
+        "var i: integer; begin " + times(15'000, "i := i * i;") + " end.");
     CHECK_THAT(error_of(source), Catch::Contains("too big for pdp11"));
 }
 

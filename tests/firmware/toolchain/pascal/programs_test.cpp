@@ -39,11 +39,12 @@ TEST_CASE("man-or-boy gives Knuth's numbers") {
     check_everywhere(benchmark("man-or-boy"), "   1   0  -2   0   1   0   1  -1 -10 -30 -67\n");
 }
 
-TEST_CASE("the language's features work as in Free Pascal, with and without checks") {
+TEST_CASE("the language's features work as in Free Pascal, however they are compiled") {
     const auto program = feature_program(GENERATE("arithmetic", "structures", "procedures"));
     const std::string expected = free_pascal_output(program);
     check_everywhere(program, expected);
     check_everywhere(program, expected, {}, {"compiler.checks=false"});
+    check_everywhere(program, expected, {}, {"compiler.optimize=0"});
 }
 
 TEST_CASE("input is read as in Free Pascal, whatever ends its lines") {

@@ -7,18 +7,22 @@ namespace callsim::testing {
 namespace {
 
 TEST_CASE("random programs print what Free Pascal prints") {
-    constexpr unsigned programs = 10;
+    constexpr unsigned programs = 6;
     const unsigned seed = Catch::rngSeed() * programs + GENERATE_COPY(range(0U, programs));
     const std::string source = random_pascal_program(seed);
     INFO("seed " << seed << "\n" << source);
     const ScratchFolder folder;
     const auto program = folder.write("random.pas", source);
     const std::string expected = free_pascal_output(program);
-    check_everywhere(program, expected, {},
-                     {seed % 4 == 0 ? "compiler.checks=false" : "compiler.checks=true"});
+    const std::string checks = seed % 4 == 0 ? "compiler.checks=false" : "compiler.checks=true";
+    const std::string layout = "compiler.layout_seed=" + std::to_string(seed % 3 == 0 ? 0 : seed);
+    for (const char* level : {"compiler.optimize=0", "compiler.optimize=1"}) {
+        INFO(checks << " " << layout << " " << level);
+        check_everywhere(program, expected, {}, {checks, layout, level});
+    }
     for (const auto& [platform, setting] :
          {std::pair{Platform{"s360", "display"}, "compiler.check_tracking=true"},
-          {{"samson", "regstack"},
+          {{"samson", seed % 3 == 0 ? "bal" : "regstack"},
            seed % 2 == 0 ? "regstack.int.registers=4" : "regstack.address.registers=5"}}) {
         const Outcome outcome = platform.run(program, {}, {setting});
         INFO(setting << "\n" << outcome.err);

@@ -8,7 +8,9 @@
 namespace callsim::testing {
 namespace {
 
-Program for_s360(const std::string& source, const Assignments& settings = {}) {
+/// Unoptimised, so that each variable named is an access to its frame.
+Program for_s360(const std::string& source, Assignments settings = {}) {
+    settings.emplace_back("compiler.optimize=0");
     return prepare_program({.path = "t.pas", .machine = "s360", .assignments = settings},
                            [&](const auto& /*path*/) { return source; });
 }
@@ -64,7 +66,7 @@ TEST_CASE("the checking mode catches a base that is not what the compiler believ
     const Address cell = run.label(GENERATE("SP", "BP"));
     Processor& cpu = run.simulation().processor();
     cpu.retired.listen([&](const Retirement& done) {
-        if (done.text.starts_with("LA 4,3")) {
+        if (done.text.starts_with("LA 15,3")) {
             run.simulation().board().poke(cell + 3, std::array<unsigned char, 1>{1});
         }
     });
