@@ -52,12 +52,12 @@ Words prerequisites_in(std::string_view rule) {
     return files;
 }
 
-/// What may be the names of files, as in "@flags", "-Tscript" and "-Wl,--script=script".
+/// What may be the names of files, as in "@flags", "-Tscript", "-specs=specs" and "-Wl,-T,script".
 Words names_in_flags(const Words& flags) {
     Words names;
     for (const std::string& flag : flags) {
         names.push_back(flag.substr(flag.starts_with("-T") ? 2 : flag.starts_with('@') ? 1 : 0));
-        std::istringstream parts{flag.starts_with("-W") ? flag : ""};
+        std::istringstream parts{flag.starts_with("-D") ? "" : flag};
         for (std::string part; std::getline(parts, part, ',');) {
             names.push_back(part.substr(part.find('=') + 1));
         }
@@ -133,7 +133,7 @@ public:
                         "-static",     "-nostdlib",
                         "-no-pie",     "-Wl,--gc-sections,--build-id=none,-z,noexecstack",
                         "-Xassembler", "-adln=" + listing.string(),
-                        "-MMD",        "-MT",
+                        "-MD",         "-MT",
                         "program",     "-MF",
                         "-",           "-Wl,--trace",
                         "-o",          folder_.write("program", "")});

@@ -78,7 +78,12 @@ cmp local/results.csv '=1+1; b/results.csv'
 
 # A test that fails must do so under Slurm too, and alone.
 cp -r "$firmware"/{programs,runtime,regress.toml} .
-sed -i 's/^cycles = 269$/cycles = 270/' regress.toml
+cat >>regress.toml <<'END'
+[[test]]
+name = "wrong"
+program = "programs/pdp11/jsr.mac"
+cycles = { max = 1 }
+END
 for way in --jobs=2 --slurm; do
     status=0
     timeout 300 "$callsim" regress regress.toml --junit junit.xml --per-task 30 "$way" >log 2>&1 || status=$?

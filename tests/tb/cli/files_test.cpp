@@ -19,6 +19,8 @@ TEST_CASE("no output replaces a file that the command reads, however it comes to
         {"other.h", with_c + "--set gcc.flags=other.c --trace other.h"},
         {"other.h", with_c + "--set gcc.flags=@flags --trace other.h"},
         {"flags", with_c + "--set gcc.flags=@flags --trace flags"},
+        {"other.h", with_c + "--set 'gcc.flags=-isystem . system.c' --trace other.h"},
+        {"specs", with_c + "--set gcc.flags=-specs=./specs --trace specs"},
         {"libnone.a", with_c + "--set 'gcc.flags=-L. -lnone' --trace libnone.a"},
     }));
     const ScratchFolder folder;
@@ -32,6 +34,8 @@ TEST_CASE("no output replaces a file that the command reads, however it comes to
                                "[[test]]\nname = 'broken'\nprogram = '../broken.mac'\n");
     folder.write("main.c", "int main(void) { return 0; }\n");
     folder.write("other.c", "#include \"other.h\"\n");
+    folder.write("system.c", "#include <other.h>\n");
+    folder.write("specs", "*unused:\n-O1\n\n");
     folder.write("other.h", "int other;\n");
     folder.write("flags", "other.c\n");
     folder.write("libnone.a", "!<arch>\n");
