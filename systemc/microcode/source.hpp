@@ -66,6 +66,7 @@ struct Routine {
 
 struct Source {
     std::vector<Routine> routines;
+    std::string name{}; ///< for messages
 };
 
 /// The form in which texts are compared: lower case, with blanks only between two words.

@@ -96,6 +96,23 @@ std::span<const Machine> machines() {
     return registry();
 }
 
+void require_editable_microcode(const Machine& machine) {
+    const auto is_editable = [](const Machine& it) {
+        return it.microcode_source != nullptr && it.load_microcode != nullptr &&
+               it.microcode_names != nullptr;
+    };
+    if (is_editable(machine)) {
+        return;
+    }
+    std::string others;
+    for (const Machine& other : machines()) {
+        others += is_editable(other) ? fmt::format(" {}", other.name) : "";
+    }
+    throw InputError{
+        fmt::format("callsim: error: the microcode of {} cannot be edited; that of these can:{}",
+                    machine.name, others)};
+}
+
 const Machine& find_machine(std::string_view name) {
     std::vector<std::string_view> names;
     for (const Machine& machine : machines()) {

@@ -15,6 +15,10 @@ class Terminal;
 struct Conformance;
 struct Program;
 
+namespace microcode {
+struct Source;
+} // namespace microcode
+
 namespace stack {
 class FrameSource;
 struct Guest;
@@ -78,6 +82,10 @@ struct Machine {
     /// Compares the machine with reference traces, for `callsim conform`.
     Conformance (*conform)(const std::filesystem::path&) = nullptr;
     Peer peer{};
+    /// Null unless users can edit its microcode. The source is empty for an unknown name. Loading
+    /// is into one of its own boards, before the run, and throws microcode::Error.
+    microcode::Source (*microcode_source)(std::string_view) = nullptr;
+    void (*load_microcode)(Board&, const microcode::Source&) = nullptr;
     /// The causes under which a jump's target waits for its code, on a machine that fetches ahead.
     /// The split of a run gives that wait to the jump.
     std::vector<std::string_view> refill_causes{};
@@ -92,6 +100,9 @@ void register_machine(Machine machine);
 
 /// The built-in ones, and then the registered ones. A Machine stays where it is.
 std::span<const Machine> machines();
+
+/// Throws InputError, listing those that have it, if the machine takes no microcode of a user's.
+void require_editable_microcode(const Machine& machine);
 
 /// Throws InputError, listing the machines, for an unknown name.
 const Machine& find_machine(std::string_view name);

@@ -1,5 +1,6 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
+#include "callsim/microcode/source.hpp"
 #include "callsim/run/child.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
@@ -135,6 +136,13 @@ void add_contenders(std::vector<Contender>& all, const Machine& machine) {
         add(variant, program_with(variant), nullptr);
     }
     const Program plain = program_with("");
+    if (machine.microcode_source != nullptr) {
+        // The worst case: every routine is a user's.
+        Program edited = plain;
+        edited.microcode =
+            std::make_shared<const microcode::Source>(machine.microcode_source("all"));
+        add("--microcode", edited, nullptr);
+    }
     for (const Output& output : timed_outputs) {
         add(output.option, plain, &output);
     }

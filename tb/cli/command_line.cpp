@@ -102,6 +102,10 @@ private:
         add_program_and_settings(app, program);
     }
 
+    static void add_microcode(CLI::App& app, ProgramRequest& program) {
+        add_path(app, "--microcode", program.microcode, "Routines of your own; see `microcode -o`");
+    }
+
     static void add_program_and_settings(CLI::App& app, ProgramRequest& program) {
         add_path(app, "PROGRAM", program.path, "Source or an image")->required();
         add_settings(app, program);
@@ -155,6 +159,7 @@ private:
     void add_run() {
         auto [app, options] = command<RunOptions>("run", "Run a program", run);
         add_program(app, options.program);
+        add_microcode(app, options.program);
         RecordingRequest& files = options.recordings;
         add_number(app, "--max-cycles", options.max_cycles, "Stop at this cycle, with status 3");
         CLI::Option* stats = add_path(app, "--stats", files.statistics, "Write statistics as JSON");
@@ -184,6 +189,7 @@ private:
         auto [app, options] = command<DebugOptions>(
             "debug", "Step through a program; its command \"help\" lists the rest", debug_program);
         add_program(app, options.program);
+        add_microcode(app, options.program);
         add_path(app, "--input", options.input, "What the guest reads");
         add_number(app, "--max-cycles", options.max_cycles, "End the run at this cycle");
         app.add_option("--gdb", options.gdb_port,
@@ -349,6 +355,7 @@ private:
             std::string machine;
             std::string name;
             std::filesystem::path folder;
+            std::filesystem::path file;
         };
         command<Options>("machines", "List the machines",
                          [](const Options&) { return list_machines(); });
@@ -365,13 +372,16 @@ private:
             ->type_name("FOLDER");
 
         auto [microcode, for_microcode] = command<Options>(
-            "microcode", "List an instruction's micro-steps",
-            [](const Options& given) { return list_microcode(given.machine, given.name); });
+            "microcode", "List an instruction's micro-steps", [](const Options& given) {
+                return given.file.empty() ? list_microcode(given.machine, given.name)
+                                          : write_microcode(given.machine, given.name, given.file);
+            });
         microcode
-            .add_option("NAME", for_microcode.name,
-                        "A mnemonic, an octal opcode, a routine or \"all\"")
+            .add_option("NAME", for_microcode.name, "A mnemonic, an opcode, a routine or \"all\"")
             ->required();
         microcode.add_option("--machine", for_microcode.machine)->default_val("pdp11");
+        add_path(microcode, "-o,--output", for_microcode.file,
+                 "Write them as text to edit, for `run --microcode`");
     }
 
     CLI::App app_{"callsim: what does a procedure call cost, and why?", "callsim"};

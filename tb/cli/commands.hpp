@@ -130,6 +130,9 @@ int list_settings(const std::string& machine);
 /// Only the request's machine and settings count.
 int list_signals(const ProgramRequest& request, const std::vector<std::string>& patterns);
 int list_microcode(const std::string& machine_name, const std::string& name);
+/// Writes the same routines as text, which `run --microcode` reads.
+int write_microcode(const std::string& machine_name, const std::string& name,
+                    const std::filesystem::path& file);
 
 /// Lists the examples or, given a folder, writes them there.
 int list_examples(const std::filesystem::path& folder);

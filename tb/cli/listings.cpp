@@ -4,7 +4,6 @@
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/examples.hpp"
 #include "callsim/run/statistics.hpp"
-#include "callsim/sim/spelling.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -73,22 +72,6 @@ int list_signals(const ProgramRequest& request, const std::vector<std::string>& 
                    signal.width == Probe::text ? "text" : std::to_string(signal.width),
                    signal.description);
     }
-    return succeeded;
-}
-
-int list_microcode(const std::string& machine_name, const std::string& name) {
-    const Machine& machine = find_machine(machine_name);
-    if (machine.list_microcode == nullptr) {
-        throw InputError{
-            fmt::format("callsim: error: {} has no micro-program to list", machine.name)};
-    }
-    const std::string listing = machine.list_microcode(name);
-    if (listing.empty()) {
-        throw InputError{fmt::format(
-            R"(callsim: error: {} has no instruction or routine "{}"; did you mean "{}"?)",
-            machine.name, name, closest_name(name, machine.microcode_names()))};
-    }
-    fmt::print("{}", listing);
     return succeeded;
 }
 

@@ -64,6 +64,9 @@ void print_summary(const Simulation& simulation, const Stop& stop) {
     const Processor& cpu = simulation.processor();
     fmt::print(stderr, "{}: {}\n{} cycles, {} instructions\n", simulation.program().machine->name,
                describe_stop(simulation, stop), cpu.cycles(), cpu.instructions());
+    if (simulation.program().microcode) {
+        fmt::print(stderr, "with your microcode, so these are not the machine's own cycles\n");
+    }
 }
 
 } // namespace

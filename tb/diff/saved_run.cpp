@@ -170,6 +170,10 @@ SavedRun parse_run(const std::filesystem::path& path, std::string_view bytes) {
     for (const std::string& name : file["settings"].keys()) {
         run.settings[name] = file["settings"][name].scalar();
     }
+    if (file.has("microcode")) {
+        // It changes the machine as a setting does.
+        run.settings["microcode"] = file["microcode"]["hash"].text().substr(0, 12);
+    }
     run.cycles = file["cycles"].number();
     run.causes = causes_of(file["causes"], run.cycles);
     run.procedures = procedures_of(file["procedures"], run.cycles);

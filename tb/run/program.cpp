@@ -3,6 +3,7 @@
 #include "callsim/cosim/rtl_choice.hpp"
 #include "callsim/loaders/loaders.hpp"
 #include "callsim/run/configuration.hpp"
+#include "callsim/run/microcode_file.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -91,6 +92,12 @@ Program configure_program(const ProgramRequest& request) {
     }
     configure(program, request, suited);
     program.image.machine = program.machine->name;
+    if (!request.microcode.empty()) {
+        require_editable_microcode(*program.machine);
+        program.inputs.push_back(request.microcode);
+        program.microcode = std::make_shared<const microcode::Source>(parse_microcode(
+            request.microcode, read_file(request.microcode), program.machine->name));
+    }
     return program;
 }
 

@@ -13,6 +13,7 @@ struct ProgramRequest {
     std::vector<std::string> assignments{};
     std::optional<Address> load_at{};
     std::optional<Address> start{};
+    std::filesystem::path microcode{}; ///< a user's own
 };
 
 /// A program that is ready to run.
@@ -23,7 +24,8 @@ struct Program {
     std::string name{}; ///< for messages
     std::string listing{};
     std::vector<std::string> warnings{};
-    std::vector<std::filesystem::path> inputs{}; ///< every file that was read
+    std::vector<std::filesystem::path> inputs{};          ///< every file that was read
+    std::shared_ptr<const microcode::Source> microcode{}; ///< null for the built-in
 
     [[nodiscard]] Address entry() const;
 };

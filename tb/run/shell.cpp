@@ -40,6 +40,7 @@ std::vector<std::string> command_words(const ProgramRequest& request) {
     for (const std::string& assignment : request.assignments) {
         add("--set", assignment);
     }
+    add("--microcode", request.microcode.string());
     add("--load-at", request.load_at ? std::to_string(*request.load_at) : "");
     add("--start", request.start ? std::to_string(*request.start) : "");
     return words;

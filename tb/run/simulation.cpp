@@ -1,6 +1,7 @@
 #include "callsim/run/simulation.hpp"
 
 #include "callsim/run/configuration.hpp"
+#include "callsim/run/microcode_file.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -23,7 +24,14 @@ Stop explained(Stop stop, const Image& image) {
 
 std::unique_ptr<Board> board_for(const Program& program, Terminal& terminal) {
     try {
-        return program.machine->make_board(program.settings, terminal);
+        std::unique_ptr<Board> board = program.machine->make_board(program.settings, terminal);
+        if (program.microcode) {
+            require_editable_microcode(*program.machine);
+            program.machine->load_microcode(*board, *program.microcode);
+        }
+        return board;
+    } catch (const microcode::Error& error) {
+        throw_in_file(error, program.microcode->name);
     } catch (const SettingError& error) {
         throw_at_origin(error, program.settings);
     }

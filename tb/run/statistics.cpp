@@ -1,5 +1,6 @@
 #include "callsim/run/statistics.hpp"
 
+#include "callsim/run/microcode_file.hpp"
 #include "callsim/sim/counter.hpp"
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/toolchain/image/flatten.hpp"
@@ -42,6 +43,11 @@ Json by_name(std::span<const std::string_view> names, const auto& value_at) {
     return object;
 }
 
+std::string hash_of(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 /// Covers the entry point and every byte with its address, however a file divides them.
 std::string image_hash(const Program& program) {
     Image memory;
@@ -51,8 +57,19 @@ std::string image_hash(const Program& program) {
         bytes += fmt::format(" {} {} ", segment.address, segment.bytes.size());
         bytes.append(segment.bytes.begin(), segment.bytes.end());
     }
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    return hash_of(bytes);
+}
+
+/// The hash tells two edits of one file apart, and leaves out its comments and layout.
+Json microcode_of(const Program& program) {
+    const microcode::Source& source = *program.microcode;
+    Json routines = Json::array();
+    for (const microcode::Routine& routine : source.routines) {
+        routines.push_back(routine.name);
+    }
+    return {{"file", source.name},
+            {"hash", hash_of(microcode::normal(routines_text(source)))},
+            {"routines", std::move(routines)}};
 }
 
 Json counters_of(const Simulation& simulation) {
@@ -157,6 +174,10 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
     };
     if (simulation.call_costs()) {
         statistics["call_costs"] = costs_of(*simulation.call_costs());
+    }
+    if (program.microcode) {
+        statistics["accuracy"] = "none is claimed: the run used a user's microcode";
+        statistics["microcode"] = microcode_of(program);
     }
     return statistics;
 }

@@ -10,6 +10,7 @@
 #include "callsim/regress/accept.hpp"
 #include "callsim/regress/results.hpp"
 #include "callsim/run/examples.hpp"
+#include "callsim/run/microcode_file.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/run/trigger.hpp"
 #include "callsim/spill/trace.hpp"
@@ -138,6 +139,26 @@ Target processor(const Machine& machine) {
                 Program program = original();
                 const auto code = entry_of(program);
                 return Texts{"", {code.begin(), code.end()}};
+            }};
+}
+
+/// The seeds are all of the machine's own routines, and our examples for it.
+Target microcode_reader(const Machine& machine) {
+    return {[&machine](const std::string& text) {
+                Program program = compiled("fib.pas", machine.name);
+                program.microcode = std::make_shared<const microcode::Source>(
+                    parse_microcode("input", text, machine.name));
+                run_briefly(program);
+            },
+            [&machine] {
+                Texts texts = examples_named("microcode/", ".ucode");
+                std::erase_if(texts, [&](const std::string& text) {
+                    return text.find("machine " + std::string{machine.name}) == std::string::npos;
+                });
+                for (const std::string& name : machine.microcode_names()) {
+                    texts.push_back(microcode_text(machine.microcode_source(name), machine.name));
+                }
+                return texts;
             }};
 }
 
@@ -294,6 +315,9 @@ std::map<std::string, Target> all_targets() {
         }
         all["pascal." + std::string{machine.name}] = compiler(machine);
         all["code." + std::string{machine.name}] = processor(machine);
+        if (machine.microcode_source != nullptr) {
+            all["microcode." + std::string{machine.name}] = microcode_reader(machine);
+        }
     }
     return all;
 }

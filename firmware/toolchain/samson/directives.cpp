@@ -100,6 +100,19 @@ void emit_bytes(Context& context, Scanner& scanner) {
     } while (scanner.accept(','));
 }
 
+/// An instruction of a user's microcode: what it pops and pushes, and then its bytes.
+void emit_own_instruction(Context& context, Scanner& scanner) {
+    assembler::Pass& pass = context.pass;
+    Routine& routine = context.routine(".op");
+    const Signature effect = parse_signature(scanner);
+    if (!scanner.accept(',')) {
+        scanner.fail_expecting("a comma, and the instruction's bytes");
+    }
+    routine.statements.push_back(
+        {pass.sections.address(), pass.source.line().place, context.column, {}, effect});
+    emit_bytes(context, scanner);
+}
+
 template <unsigned Bytes>
 void emit_numbers(Context& context, Scanner& scanner) {
     require_alignment(context, Bytes);
@@ -168,7 +181,7 @@ bool assemble_directive(Context& context, Scanner& scanner, const std::string& n
         {".byte", emit_bytes},          {".word", emit_numbers<4>},
         {".real", emit_numbers<8>},     {".space", reserve_space},
         {".include", include_file},     {".gap", leave_gap},
-        {".align", align_code},
+        {".align", align_code},         {".op", emit_own_instruction},
     };
     const auto found = directives.find(name);
     if (found != directives.end()) {

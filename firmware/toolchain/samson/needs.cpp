@@ -173,6 +173,9 @@ private:
     }
 
     void visit(std::size_t index, Depths before) {
+        if (at_->instruction.opcode == Opcode::illegal) {
+            return reach(index + 1, after_call(Flow::call_indirect, before));
+        }
         const Encoding& encoding = encoding_of(at_->instruction.opcode);
         check_register(encoding.fields[0], before);
         const Depths after = plus(popped(before, encoding.pops), encoding.pushes);

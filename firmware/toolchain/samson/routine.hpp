@@ -12,7 +12,7 @@ struct Statement {
     assembler::Place place;
     std::size_t column;
     Instruction instruction;
-    Signature callee{}; ///< stated for an indirect call
+    Signature callee{}; ///< stated for an indirect call, and for `.op`, which has no opcode
 };
 
 /// A procedure, or a subroutine for BAL, which runs in its caller's window and frame.

@@ -4,7 +4,8 @@ namespace callsim::pdp11 {
 
 void BusInterface::acknowledge(const Initiator::Reply& reply) {
     data_ = static_cast<Word>(reply.data);
-    cycle_ = {.kind = BusCycle::Kind::acknowledge, .read = data_, .start = cycle_.end};
+    cycle_ = {
+        .kind = BusCycle::Kind::acknowledge, .read = data_, .start = std::max(cycle_.end, now())};
     expect_waits(reply.waits);
     finish(reply, cycle_.start, shortest_read);
     data_ready_ = cycle_.end;

@@ -1,7 +1,5 @@
 #include "callsim/cpu/pdp11/cpu.hpp"
 
-#include "callsim/cpu/pdp11/isa/disassembler.hpp"
-
 namespace callsim::pdp11 {
 
 Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config)
@@ -59,7 +57,7 @@ std::string Cpu::disassemble(Address address) {
     }
     const std::array words = {static_cast<Word>(*opcode), static_cast<Word>(word_at(2).value_or(0)),
                               static_cast<Word>(word_at(4).value_or(0))};
-    return pdp11::disassemble(static_cast<Word>(address), words).text;
+    return sequencer.disassemble(static_cast<Word>(address), words);
 }
 
 } // namespace callsim::pdp11

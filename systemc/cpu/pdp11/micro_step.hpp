@@ -30,7 +30,17 @@ enum class Operand : std::uint8_t {
     loop_offset,   ///< word_count; 0 if rs is zero
     flag_mask,     ///< its low four bits
     alu,           ///< as an address or data: this step's result, a clock later than a register
+    r0,            ///< these five are for users' routines
+    r1,
+    r2,
+    r3,
+    r4,
 };
+
+/// A register can reach the bus without passing the ALU.
+constexpr bool is_register(Operand operand) {
+    return (operand >= Operand::r5 && operand <= Operand::source) || operand >= Operand::r0;
+}
 
 enum class Function : std::uint8_t {
     none,

@@ -3,10 +3,9 @@
 #include "callsim/cpu/pdp11/decoder.hpp"
 #include "callsim/cpu/pdp11/isa/disassembler.hpp"
 #include "callsim/cpu/pdp11/microcode.hpp"
+#include "callsim/cpu/pdp11/user_microcode.hpp"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace callsim::pdp11 {
 namespace {
@@ -17,28 +16,9 @@ using micro::Operand;
 using micro::Step;
 
 std::string operand_text(Operand operand, const Step& step) {
-    constexpr std::array<std::string_view, 19> names = {"-",
-                                                        "r5",
-                                                        "sp",
-                                                        "pc",
-                                                        "psw",
-                                                        "rs",
-                                                        "rd",
-                                                        "latch",
-                                                        "vector",
-                                                        "source",
-                                                        "data",
-                                                        "",
-                                                        "size",
-                                                        "size",
-                                                        "2n",
-                                                        "(offset if taken)",
-                                                        "(2n if rs != 0)",
-                                                        "flags",
-                                                        "alu"};
-    static_assert(names.size() == static_cast<std::size_t>(Operand::alu) + 1);
-    return operand == Operand::constant ? fmt::format("{:o}", step.constant)
-                                        : std::string{names[static_cast<std::size_t>(operand)]};
+    return operand == Operand::constant
+               ? fmt::format("{:o}", step.constant)
+               : std::string{operand_names[static_cast<std::size_t>(operand)]};
 }
 
 std::string result_text(const Step& step) {
@@ -50,22 +30,27 @@ std::string result_text(const Step& step) {
                        operand_text(step.a, step), operand_text(step.b, step));
 }
 
-std::string bus_text(const Step& step) {
+/// The exact text also says what the listing leaves to the step's letter, or out.
+std::string bus_text(const Step& step, bool is_exact) {
     const bool is_unnamed = step.is_late() && step.target == Operand::none;
-    const std::string value = is_unnamed       ? result_text(step)
-                              : step.is_late() ? operand_text(step.target, step)
-                                               : operand_text(step.bus, step);
+    std::string value = is_unnamed       ? result_text(step)
+                        : step.is_late() ? operand_text(step.target, step)
+                                         : operand_text(step.bus, step);
+    if (is_exact && is_unnamed && step.function == Function::move && is_register(step.a)) {
+        value = "pass(" + value + ")";
+    }
+    const std::string address = (is_exact && step.is_operand ? " operand [" : " [") + value + "]";
     switch (step.kind) {
     case Kind::read:
-        return "read [" + value + "]";
+        return "read" + address;
     case Kind::write:
-        return "write [" + value + "]";
+        return "write" + address;
     case Kind::modify:
-        return "read and write [" + value + "]";
+        return "read and write" + address;
     case Kind::fetch:
-        return "fetch [pc]";
+        return "fetch" + address;
     case Kind::prefetch:
-        return "prefetch [pc]";
+        return "prefetch" + address;
     case Kind::output:
         return "out <- " + value;
     case Kind::acknowledge:
@@ -77,14 +62,34 @@ std::string bus_text(const Step& step) {
     case Kind::bus_reset:
         return fmt::format("init <- {}", step.constant);
     default:
-        return step.target == Operand::none ? result_text(step) : "";
+        return "";
     }
 }
 
+microcode::Step words_of(const Step& step, bool is_exact) {
+    microcode::Step written;
+    std::vector<microcode::Order>& orders = written.orders;
+    if (const std::string bus = bus_text(step, is_exact); !bus.empty()) {
+        orders.push_back({bus});
+    }
+    if (step.target != Operand::none || (step.function != Function::none && !step.is_late())) {
+        const std::string target =
+            step.target != Operand::none ? operand_text(step.target, step) + " <- " : "";
+        // In the order in which the bus sees the register.
+        orders.insert(step.is_late() || step.kind == Kind::output ? orders.begin() : orders.end(),
+                      microcode::Order{target + result_text(step)});
+    }
+    if (is_exact && (step.kind == Kind::test || step.kind == Kind::end)) {
+        orders.push_back({step.kind == Kind::test ? "test" : "end"});
+    }
+    if (orders.empty()) {
+        orders.push_back({"nothing"});
+    }
+    return written;
+}
+
 bool same_name(std::string_view left, std::string_view right) {
-    return std::ranges::equal(left, right, [](unsigned char a, unsigned char b) {
-        return std::tolower(a) == std::tolower(b);
-    });
+    return microcode::normal(left) == microcode::normal(right);
 }
 
 std::string list_routine(std::size_t number) {
@@ -97,36 +102,59 @@ std::string list_routine(std::size_t number) {
     return text;
 }
 
-std::string list_opcode(Word opcode, const std::string& title) {
+/// Routines that are listed together.
+struct Chain {
+    std::string title;
+    std::vector<std::size_t> numbers;
+};
+
+Chain chain_of(Word opcode, std::string_view name) {
     const Plan plan = decode(opcode);
-    std::string text = fmt::format("{} ({:06o})\n", title, opcode);
-    for (const std::uint8_t number : plan.routines()) {
-        text += list_routine(number);
-    }
+    Chain chain{fmt::format("{} ({:06o})\n", name, opcode),
+                {plan.routines().begin(), plan.routines().end()}};
     if (plan.flow == Plan::Flow::trap_return) {
-        text += list_routine(event_plans().resume.routines().front());
+        chain.numbers.push_back(event_plans().resume.routines().front());
     }
-    return text;
+    return chain;
 }
 
-std::string list_opcode(Word opcode) {
-    return list_opcode(opcode, disassemble(0, {opcode}).text);
+Chain chain_of(Word opcode) {
+    return chain_of(opcode, disassemble(0, {opcode}).text);
 }
 
 /// An instruction with a destination is shown on a register and in memory.
-std::string list_instruction(const Instruction& instruction) {
-    constexpr Word r1 = 001;
+std::vector<Chain> chains_of(const Instruction& instruction) {
+    constexpr Word on_r1 = 001;
     constexpr Word through_r1 = 011;
     const Word opcode = instruction.opcode;
     if (instruction.operation == Operation::jmp || instruction.operation == Operation::jsr) {
-        return list_opcode(opcode | through_r1);
+        return {chain_of(opcode | through_r1)};
     }
     if (instruction.format == Format::destination ||
         instruction.format == Format::source_destination ||
         instruction.format == Format::register_destination) {
-        return list_opcode(opcode | r1) + "\n" + list_opcode(opcode | through_r1);
+        return {chain_of(opcode | on_r1), chain_of(opcode | through_r1)};
     }
-    return list_opcode(opcode, std::string{instruction.mnemonic});
+    return {chain_of(opcode, instruction.mnemonic)};
+}
+
+std::vector<Chain> chains_named(std::string_view name) {
+    for (const Instruction& instruction : instructions()) {
+        if (same_name(instruction.mnemonic, name)) {
+            return chains_of(instruction);
+        }
+    }
+    if (const auto opcode = microcode::number_in(name, 8); opcode && *opcode <= 0177777) {
+        return {chain_of(static_cast<Word>(*opcode))};
+    }
+    Chain chain;
+    for (std::size_t number = 0; number < micro::control_store.size(); ++number) {
+        if (same_name(micro::control_store[number]->name, name) ||
+            same_name(unique_name(number), name) || same_name("all", name)) {
+            chain.numbers.push_back(number);
+        }
+    }
+    return {chain};
 }
 
 } // namespace
@@ -139,35 +167,49 @@ std::string letter_of(const Step& step) {
 }
 
 std::string transfer_of(const Step& step) {
-    const std::string bus = bus_text(step);
-    if (step.target == Operand::none) {
-        return bus.empty() ? "nothing" : bus;
+    return words_of(step, false).text();
+}
+
+std::string unique_name(std::size_t number) {
+    const micro::Routine& routine = *micro::control_store[number];
+    if (!routine.name.starts_with("destination")) {
+        return std::string{routine.name};
     }
-    std::string assignment = operand_text(step.target, step) + " <- " + result_text(step);
-    if (bus.empty()) {
-        return assignment;
-    }
-    // In the order in which the bus sees the register.
-    return step.is_late() || step.kind == Kind::output ? assignment + "; " + bus
-                                                       : bus + "; " + assignment;
+    const Kind kind = std::ranges::find_if(routine.steps, &Step::is_operand)->kind;
+    return fmt::format("{} {}",
+                       kind == Kind::read    ? "read"
+                       : kind == Kind::write ? "write"
+                                             : "modify",
+                       routine.name);
 }
 
 std::string list_microcode(std::string_view name) {
-    for (const Instruction& instruction : instructions()) {
-        if (same_name(instruction.mnemonic, name)) {
-            return list_instruction(instruction);
-        }
-    }
     std::string text;
-    for (std::size_t number = 0; number < micro::control_store.size(); ++number) {
-        if (same_name(micro::control_store[number]->name, name) || same_name("all", name)) {
+    for (const Chain& chain : chains_named(name)) {
+        text += (text.empty() ? "" : "\n") + chain.title;
+        for (const std::size_t number : chain.numbers) {
             text += list_routine(number);
         }
     }
-    name.remove_prefix(name.starts_with("0o") ? 2 : 0);
-    Word opcode = 0;
-    const auto [end, error] = std::from_chars(name.begin(), name.end(), opcode, 8);
-    return error == std::errc{} && end == name.end() ? list_opcode(opcode) : text;
+    return text;
+}
+
+microcode::Source microcode_source(std::string_view name) {
+    microcode::Source source;
+    for (const Chain& chain : chains_named(name)) {
+        for (const std::size_t number : chain.numbers) {
+            const micro::Routine& routine = *micro::control_store[number];
+            microcode::Routine written{unique_name(number)};
+            for (unsigned i = 0; i < routine.size; ++i) {
+                written.steps.emplace_back(words_of(routine.steps[i], true)).cause =
+                    cause_names[static_cast<std::size_t>(routine.cause)];
+            }
+            if (std::ranges::count(source.routines, written.name, &microcode::Routine::name) == 0) {
+                source.routines.push_back(std::move(written));
+            }
+        }
+    }
+    return source;
 }
 
 std::vector<std::string> microcode_names() {

@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+namespace callsim::microcode {
+struct Source;
+} // namespace callsim::microcode
+
 namespace callsim::pdp11 {
 
 /// A step's letter, as in "?R'".
@@ -17,7 +21,10 @@ std::string transfer_of(const micro::Step& step);
 /// routine, by its name. Empty if there is none such.
 std::string list_microcode(std::string_view name);
 
-/// Every name that list_microcode takes, but for opcodes.
+/// The same routines, for a user to edit.
+microcode::Source microcode_source(std::string_view name);
+
+/// Every name that those take, but for opcodes.
 std::vector<std::string> microcode_names();
 
 } // namespace callsim::pdp11

@@ -1,6 +1,8 @@
 #include "callsim/cpu/pdp11/sequencer.hpp"
 
+#include "callsim/cpu/pdp11/isa/disassembler.hpp"
 #include "callsim/cpu/pdp11/sequencer_steps.hpp"
+#include "callsim/cpu/pdp11/user_microcode.hpp"
 
 #include <fmt/format.h>
 
@@ -26,8 +28,18 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const Units& units, bo
       registers_{units.registers}, alu_{units.alu}, bus_{units.bus}, interrupts_{units.interrupts},
       halt_ends_run_{halt_ends_run}, display_{cpu_, registers_, alu_} {}
 
+void Sequencer::load_microcode(const microcode::Source& source) {
+    user_ = std::make_shared<const UserMicrocode>(source);
+}
+
+std::string Sequencer::disassemble(Word address, const std::array<Word, 3>& words) const {
+    const auto text = user_ ? user_->disassemble(address, words) : std::nullopt;
+    return text ? *text : pdp11::disassemble(address, words).text;
+}
+
 Stop Sequencer::run() {
     is_observed_ = display_.is_on();
+    is_plain_ = !is_observed_ && !user_;
     first_fetch();
     while (true) {
         try {
@@ -68,6 +80,13 @@ bool Sequencer::is_stopping() const {
     if (!halt_account_ || entry_ != nullptr || plan_ == nullptr) {
         return false;
     }
+    if (user_ && !user_->routine(plan_->routines().back()).steps.empty()) {
+        // One that jumps may never end.
+        const std::vector<UserStep>& steps = user_->routine(plan_->routines().back()).steps;
+        return steps.back().step.kind == micro::Kind::end &&
+               std::ranges::all_of(
+                   steps, [](const UserStep& it) { return it.jump == UserStep::Jump::none; });
+    }
     const micro::Routine& last = *micro::control_store[plan_->routines().back()];
     return last.steps[last.size - 1].kind == micro::Kind::end;
 }
@@ -99,7 +118,11 @@ void Sequencer::begin_instruction() {
         opcode_ = bus_.cycle().read;
         plan_ = &plan_of(opcode_);
         if (plan_->flow == Plan::Flow::trap) {
-            registers_.write(vector_register, plan_->vector);
+            if (const Plan* added = user_ ? user_->plan_of(opcode_) : nullptr) {
+                plan_ = added;
+            } else {
+                registers_.write(vector_register, plan_->vector);
+            }
         }
         if (is_observed_) {
             display_.instruction_began(timeline_.now(), next_.start, address_, opcode_);
@@ -122,7 +145,11 @@ void Sequencer::run_plan(const Plan& plan) {
     (std::make_index_sequence<micro::control_store.size()>{});
 
     for (const std::uint8_t number : plan.routines()) {
-        if (is_observed_) [[unlikely]] {
+        if (is_plain_) [[likely]] {
+            code[number](*this);
+        } else if (user_ && !user_->routine(number).steps.empty()) {
+            run_user_routine(user_->routine(number));
+        } else if (is_observed_) {
             run_routine_observed(number);
         } else {
             code[number](*this);
@@ -134,7 +161,27 @@ void Sequencer::run_routine_observed(unsigned number) {
     const micro::Routine& routine = *micro::control_store[number];
     for (unsigned i = 0; i < routine.size; ++i) {
         display_.step_began(timeline_.now(), number * micro::steps_a_routine + i);
-        execute<true>(routine.steps[i], routine.cause);
+        run_step_observed(routine.steps[i], routine.cause);
+    }
+}
+
+void Sequencer::run_step_observed(const micro::Step& step, Cause cause) {
+    execute<true>(step, cause);
+}
+
+void Sequencer::run_user_routine(const UserRoutine& routine) {
+    for (std::size_t at = 0, size = routine.steps.size(); at < size;) {
+        const UserStep& it = routine.steps[at];
+        if (is_observed_) [[unlikely]] {
+            display_.step_began(timeline_.now(), routine.address + at, routine.texts[at]);
+            run_step_observed(it.step, it.cause);
+        } else {
+            execute<false>(it.step, it.cause);
+        }
+        if (it.step.ends_instruction() || it.step.kind == micro::Kind::poll) {
+            return;
+        }
+        at = it.jump != UserStep::Jump::none && it.jumps(tested_) ? it.target : at + 1;
     }
 }
 

@@ -9,7 +9,14 @@
 #include "callsim/sim/processor.hpp"
 #include "callsim/sim/reset_state.hpp"
 
+namespace callsim::microcode {
+struct Source;
+} // namespace callsim::microcode
+
 namespace callsim::pdp11 {
+
+class UserMicrocode;
+struct UserRoutine;
 
 /// Runs the micro-program, a step at a time, against the other units.
 class Sequencer : public sc_core::sc_module {
@@ -27,6 +34,13 @@ public:
     Tap<Cycles> bus_reset{"bus_reset"};
 
     Sequencer(const sc_core::sc_module_name& name, const Units& units, bool halt_ends_run);
+
+    /// Call before the run to have a user's routines in the control store. Throws
+    /// microcode::Error.
+    void load_microcode(const microcode::Source& source);
+
+    /// The instruction that starts with these words, a user's too.
+    [[nodiscard]] std::string disassemble(Word address, const std::array<Word, 3>& words) const;
 
     /// Runs from the address in PC until the guest halts or faults.
     Stop run();
@@ -70,6 +84,8 @@ private:
     template <std::size_t Number>
     static void run_routine(Sequencer& sequencer);
     void run_routine_observed(unsigned number);
+    void run_user_routine(const UserRoutine& routine);
+    void run_step_observed(const micro::Step& step, Cause cause);
     template <bool Observed>
     void execute(const micro::Step& step, Cause cause);
     template <bool Observed>
@@ -93,16 +109,19 @@ private:
     BusInterface& bus_;
     InterruptLogic& interrupts_;
 
+    std::shared_ptr<const UserMicrocode> user_;
     const Plan* plan_ = nullptr;
     const Plan* entry_ = nullptr; ///< runs in place of the opcode that is being fetched
     Word entry_vector_ = 0;
     Word opcode_ = 0;
     Word address_ = 0;
+    Word tested_ = 0; ///< the result of the step that is testing it
     Boundary next_;
     /// Straight after a sign extension, this instruction's branch logic sees C as clear.
     std::uint64_t carry_hidden_for_ = never;
     bool halt_ends_run_;
     bool is_observed_ = false;
+    bool is_plain_ = true; ///< nobody observes it, and it has no user's routines
     std::optional<Timeline::Account> halt_account_;
     std::string failure_; ///< what led to the latest timeout trap
     ResetState state_{plan_, entry_, opcode_, address_, next_, carry_hidden_for_, halt_account_};

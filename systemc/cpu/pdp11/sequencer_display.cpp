@@ -10,16 +10,20 @@ namespace callsim::pdp11 {
 SequencerDisplay::SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu)
     : log{cpu}, cpu_{cpu}, registers_{registers}, alu_{alu} {}
 
+SequencerDisplay::StepText SequencerDisplay::describe(const micro::Step& step,
+                                                      std::size_t micro_address,
+                                                      std::string_view routine) {
+    return {&step, fmt::format("{:04o} {:<18} {:<3}", micro_address, routine, letter_of(step)),
+            transfer_of(step)};
+}
+
 /// By micro-address.
 std::vector<SequencerDisplay::StepText> SequencerDisplay::describe_steps() {
     std::vector<StepText> steps;
     static_assert(micro::control_store.size() * micro::steps_a_routine <= 1U << 10);
     for (const micro::Routine* routine : micro::control_store) {
         for (const micro::Step& step : routine->steps) {
-            steps.push_back(
-                {&step,
-                 fmt::format("{:04o} {:<18} {:<3}", steps.size(), routine->name, letter_of(step)),
-                 transfer_of(step)});
+            steps.push_back(describe(step, steps.size(), routine->name));
         }
     }
     return steps;
@@ -46,7 +50,11 @@ void SequencerDisplay::instruction_ended(Cycles end) {
 
 void SequencerDisplay::step_began(Cycles now, unsigned micro_address) {
     static const std::vector<StepText> steps = describe_steps();
-    step_ = &steps[micro_address];
+    step_began(now, micro_address, steps[micro_address]);
+}
+
+void SequencerDisplay::step_began(Cycles now, std::size_t micro_address, const StepText& step) {
+    step_ = &step;
     micro_address_probe_.set(now, micro_address);
     micro_step_probe_.set(now, std::string_view{step_->transfer});
 }

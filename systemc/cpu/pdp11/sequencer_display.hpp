@@ -19,6 +19,15 @@ public:
         unsigned target = 0;
     };
 
+    struct StepText {
+        const micro::Step* step = nullptr;
+        std::string label;
+        std::string transfer;
+    };
+
+    static StepText describe(const micro::Step& step, std::size_t micro_address,
+                             std::string_view routine);
+
     InstructionLog log; ///< its text is empty between instructions
 
     SequencerDisplay(Processor& cpu, RegisterFile& registers, Alu& alu);
@@ -29,17 +38,12 @@ public:
     void entry_began(Cycles now, Cycles fetched, Word address, std::string_view name);
     void instruction_ended(Cycles end);
     void step_began(Cycles now, unsigned micro_address);
+    void step_began(Cycles now, std::size_t micro_address, const StepText& step);
     void step_acted(Cycles now, const Values& values);
 
     std::uint64_t take_written_registers() { return std::exchange(written_, 0); }
 
 private:
-    struct StepText {
-        const micro::Step* step = nullptr;
-        std::string label;
-        std::string transfer;
-    };
-
     static std::vector<StepText> describe_steps();
 
     Processor& cpu_;

@@ -13,6 +13,12 @@ namespace callsim::pdp11 {
 
 [[gnu::always_inline]] inline unsigned Sequencer::register_of(micro::Operand operand) const {
     switch (operand) {
+    case micro::r0:
+    case micro::r1:
+    case micro::r2:
+    case micro::r3:
+    case micro::r4:
+        return static_cast<unsigned>(operand) - static_cast<unsigned>(micro::r0);
     case micro::r5:
         return 5;
     case micro::sp:
@@ -64,9 +70,15 @@ namespace callsim::pdp11 {
     }
 }
 
-/// An access is the stack's if its address comes from SP, and code if it is PC itself.
+/// An access is the stack's if its address comes from SP, and code if it is PC itself or a fetch.
 [[gnu::always_inline]] inline Traffic Sequencer::traffic_of(const micro::Step& step) const {
-    const micro::Operand base = !step.is_late() ? step.bus : step.needs_data() ? step.b : step.a;
+    if (step.kind == micro::Kind::fetch || step.kind == micro::Kind::prefetch) {
+        return Traffic::code;
+    }
+    const micro::Operand base = !step.is_late()              ? step.bus
+                                : step.target != micro::none ? step.target
+                                : step.needs_data()          ? step.b
+                                                             : step.a;
     const unsigned index = register_of(base);
     return index == sp_register                      ? Traffic::stack
            : index == pc_register && !step.is_late() ? Traffic::code
@@ -110,6 +122,9 @@ template <bool Observed>
     }
     if (step.target != micro::none) {
         registers_.write(register_of(step.target), result);
+    }
+    if (step.kind == micro::Kind::test) {
+        tested_ = result;
     }
     if (step.function == micro::Function::sign_extend && step.kind == micro::Kind::end) {
         carry_hidden_for_ = instructions() + 1;

@@ -5,6 +5,7 @@
 #include "callsim/boards/pdp11/conform.hpp"
 #include "callsim/boards/pdp11/simh.hpp"
 #include "callsim/cpu/pdp11/microcode_text.hpp"
+#include "callsim/microcode/source.hpp"
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/pascal/pdp11/back_end.hpp"
@@ -57,6 +58,11 @@ Machine machine() {
         .read_frames = stack::pdp11_frames,
         .conform = conform,
         .peer = {"SIMH", simh_speed},
+        .microcode_source = microcode_source,
+        .load_microcode =
+            [](Board& board, const microcode::Source& source) {
+                dynamic_cast<Vm1Board&>(board).cpu.sequencer.load_microcode(source);
+            },
     };
 }
 

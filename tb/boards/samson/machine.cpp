@@ -71,6 +71,11 @@ Machine machine() {
         .microcode_names = microcode_names,
         .elf_number = 0x5A53, // no number is assigned to it
         .read_frames = stack::samson_frames,
+        .microcode_source = microcode_source,
+        .load_microcode =
+            [](Board& board, const microcode::Source& source) {
+                dynamic_cast<SamsonBoard&>(board).cpu.load_microcode(source);
+            },
         .refill_causes = {"fetch", "wait_states", "bus_wait"},
     };
 }

@@ -2,6 +2,7 @@
 
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/x86/board.hpp"
+#include "callsim/boards/x86/microcode.hpp"
 #include "callsim/loaders/decoders.hpp"
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/gcc/compiler.hpp"
@@ -102,6 +103,8 @@ Machine machine_of() {
             return std::make_unique<FlatBoard>(is_long ? "x86_64" : "x86_32", Width, settings,
                                                terminal);
         },
+        .list_microcode = [](std::string_view name) { return list_microcode(Width, name); },
+        .microcode_names = [] { return microcode_names(Width); },
         .elf_number = is_long ? EM_X86_64 : EM_386,
         .read_frames = stack::x86_frames,
         .refill_causes = {"fetch", "wait_states", "bus_wait"},

@@ -2,6 +2,7 @@
 
 #include "callsim/observe/traces.hpp"
 #include "callsim/run/examples.hpp"
+#include "callsim/run/microcode_file.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/sim/hierarchy.hpp"
 
@@ -30,6 +31,20 @@ Program firmware(const std::string& path, const Assignments& settings, const std
     return prepare_program(
         {.path = path, .machine = machine, .assignments = with_protocol_check(settings)},
         read_example);
+}
+
+Program with_microcode(Program program, const std::string& text) {
+    program.microcode = std::make_shared<const microcode::Source>(
+        parse_microcode("t.ucode", text, program.machine->name));
+    return program;
+}
+
+std::string conduct_of(const Program& program, Cycles limit) {
+    Run run{program};
+    nlohmann::ordered_json results = run.until(limit).results();
+    results.erase("accuracy");
+    results.erase("microcode");
+    return results.dump(1) + run.output() + run.bus_trace();
 }
 
 Run::Run(Program program, std::string input)

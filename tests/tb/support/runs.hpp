@@ -19,6 +19,12 @@ Program program_from(const std::string& name, const std::string& source,
 Program firmware(const std::string& path, const Assignments& settings = {},
                  const std::string& machine = {});
 
+/// The program with a user's microcode, which messages call "t.ucode".
+Program with_microcode(Program program, const std::string& text);
+
+/// The statistics and the bus trace of a run, without what they say of microcode.
+std::string conduct_of(const Program& program, Cycles limit);
+
 /// A program on its board, with its console and its bus trace kept.
 class Run {
 public:
