@@ -1,8 +1,7 @@
 callsim_library(cpu/s360
-  SOURCES cpu.cpp datapath.cpp free_storage.cpp interruption.cpp linkage.cpp registers.cpp
-          routines_branch.cpp routines_convert.cpp routines_decimal.cpp routines_fields.cpp
-          routines_fixed.cpp routines_multiply.cpp routines_packing.cpp routines_shift.cpp
-          routines_status.cpp routines_teaching.cpp sequencer.cpp storage_interface.cpp
-          storage_probes.cpp supervisor.cpp
+  SOURCES control_store.cpp cpu.cpp datapath.cpp decimal_unit.cpp free_storage.cpp interpreter.cpp
+          interruption.cpp linkage.cpp micro_orders.cpp micro_program.cpp microcode_text.cpp
+          order_text.cpp registers.cpp sequencer.cpp storage_interface.cpp storage_probes.cpp
+          supervisor.cpp teaching.cpp whole_steps.cpp
   USES callsim::core callsim::cpu_s360_isa
   PRIVATE_USES fmt::fmt)

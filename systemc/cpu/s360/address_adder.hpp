@@ -1,12 +1,13 @@
 #pragma once
 
+#include "callsim/cpu/s360/held_probe.hpp"
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/sim/counter.hpp"
-#include "callsim/sim/probe.hpp"
 
 namespace callsim::s360 {
 
-/// Adds base and displacement in one step, and an index in a second.
+/// Counts the addresses that are formed, and keeps the parts of the latest for the waves. Base and
+/// displacement are added in one step, and an index in a second.
 class AddressAdder : public sc_core::sc_module {
 public:
     explicit AddressAdder(const sc_core::sc_module_name& name) : sc_module{name} {}
@@ -44,11 +45,11 @@ private:
 
     Counter addresses_{"addresses"};
     Counter indexed_{"indexed"};
-    Probe base_register_probe_{"base_register", 4, "The number of the base register"};
-    Probe base_probe_{"base", 32, "The base address"};
-    Probe index_probe_{"index", 32, "The index"};
-    Probe displacement_probe_{"displacement", 12, "The displacement"};
-    Probe sum_probe_{"address", 24, "Their sum"};
+    HeldProbe base_register_probe_{"base_register", 4, "The number of the base register"};
+    HeldProbe base_probe_{"base", 32, "The base address"};
+    HeldProbe index_probe_{"index", 32, "The index"};
+    HeldProbe displacement_probe_{"displacement", 12, "The displacement"};
+    HeldProbe sum_probe_{"address", 24, "Their sum"};
 };
 
 } // namespace callsim::s360

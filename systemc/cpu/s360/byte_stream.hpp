@@ -4,7 +4,7 @@
 
 namespace callsim::s360 {
 
-// Fields a byte in each step, for the routines whose times are estimates. Clear the mover first.
+// Fields a byte in each step, for the supervisor. Clear the mover first.
 
 inline Byte take_byte(Datapath& d, Word address) {
     if (!d.mover.holds_source(address)) {

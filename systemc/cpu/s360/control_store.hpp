@@ -7,7 +7,8 @@ namespace callsim::s360 {
 /// What an instruction does between the forming of its addresses and the next fetch.
 using Routine = void (*)(Datapath&);
 
-/// The routines by opcode.
+/// The routines by opcode, for a sequencer of someone else's. Each runs the micro-program on the
+/// datapath's `instruction`. Our own sequencer reads the tables.
 class ControlStore {
 public:
     struct Entry {
@@ -51,12 +52,13 @@ inline ControlStore::ControlStore() {
     }
 }
 
-// The ways to bring a second operand into R.
+// The ways to bring a second operand into the adder's right latch.
 void register_operand(Datapath& d);
 void halfword_operand(Datapath& d);
 void word_operand(Datapath& d);
 
-/// Stores the PSW and loads the new one. False, with the PSW kept, if the new one is all zeros.
+/// Stores the PSW and loads the new one, 64 bytes on. False, with the PSW kept, if the new one is
+/// all zeros.
 bool swap_psws(Datapath& d, const PswPair& psws, unsigned code);
 
 } // namespace callsim::s360

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "callsim/cpu/s360/held_probe.hpp"
 #include "callsim/cpu/s360/isa/instructions.hpp"
-#include "callsim/sim/probe.hpp"
 #include "callsim/sim/reset_state.hpp"
 
 #include <bit>
@@ -45,10 +45,53 @@ constexpr Byte combine(Logic logic, unsigned first, unsigned second) {
     }
 }
 
-/// The byte-wide path between a word of the source field and a word of the result field. Result
-/// bytes are forwarded to the source word, so overlapping fields act as if moved byte by byte.
+/// What an opcode's low digit asks for, as in MVN, MVZ, NC, OC and XC.
+constexpr Logic logic_of(unsigned opcode) {
+    switch (opcode & 15) {
+    case 1:
+        return Logic::numerics;
+    case 3:
+        return Logic::zones;
+    case 4:
+        return Logic::bit_and;
+    case 6:
+        return Logic::bit_or;
+    case 7:
+        return Logic::bit_xor;
+    default:
+        return Logic::move;
+    }
+}
+
+/// The byte-wide path between registers. It makes its output W of two bytes, U and V.
 class Mover : public sc_core::sc_module {
 public:
+    static constexpr Word no_word = ~Word{0};
+
+    Word output = 0;
+    /// Ones in the bytes of a word that have been made, and are yet to be stored.
+    Word marks = 0;
+    /// The word of storage that the source word stands for. Bytes that are made for the same word
+    /// go there too, so overlapping fields act as if they were moved byte by byte.
+    Word source_word = no_word;
+
+    explicit Mover(const sc_core::sc_module_name& name) : sc_module{name} {}
+
+    void show_bytes(Cycles now, Word u, Word v) {
+        u_probe_.set(now, u & 0xFF);
+        v_probe_.set(now, v & 0xFF);
+        w_probe_.set(now, output);
+        marks_probe_.set(now,
+                         (marks >> 28 & 8) | (marks >> 21 & 4) | (marks >> 14 & 2) | (marks & 1));
+    }
+    void show_words(Cycles now, Word from, Word to) {
+        source_probe_.set(now, from);
+        result_probe_.set(now, to);
+    }
+
+    // The rest is for routines that are written in C++, such as the supervisor's. They have a
+    // source word and a result word of their own, where the micro-program has R and M.
+
     /// Result bytes that lie side by side in one word.
     struct Pending {
         Word address;
@@ -58,20 +101,18 @@ public:
 
     Word result = 0;
 
-    explicit Mover(const sc_core::sc_module_name& name) : sc_module{name} {}
-
     void clear() {
-        source_address_ = nowhere;
-        changed_ = 0;
+        source_word = no_word;
+        marks = 0;
     }
 
     [[nodiscard]] bool holds_source(Word address) const {
-        return word_address(address) == source_address_;
+        return word_address(address) == source_word;
     }
     [[nodiscard]] Byte source_byte(Word address) const { return byte_of(source_, address); }
 
     void load_source(Word address, Word word) {
-        source_address_ = word_address(address);
+        source_word = word_address(address);
         source_ = word;
         forward();
     }
@@ -79,39 +120,37 @@ public:
     void put(Word address, unsigned byte) {
         result_address_ = word_address(address);
         result = with_byte(result, address, byte);
-        changed_ = with_byte(changed_, address, 0xFF);
+        marks = with_byte(marks, address, 0xFF);
         forward();
     }
 
     Pending take_pending() {
-        const Pending pending{result_address_ + std::countl_zero(changed_) / 8U,
-                              std::popcount(changed_) / 8U, result};
-        changed_ = 0;
+        const Pending pending{result_address_ + std::countl_zero(marks) / 8U,
+                              std::popcount(marks) / 8U, result};
+        marks = 0;
         return pending;
     }
 
-    void show(Cycles now) {
-        source_probe_.set(now, source_);
-        result_probe_.set(now, result);
-    }
+    void show(Cycles now) { show_words(now, source_, result); }
 
 private:
-    static constexpr Word nowhere = ~Word{0};
-
     void forward() {
-        if (source_address_ == result_address_) {
-            source_ = (source_ & ~changed_) | (result & changed_);
+        if (source_word == result_address_) {
+            source_ = (source_ & ~marks) | (result & marks);
         }
     }
 
-    Word source_address_ = nowhere;
     Word source_ = 0;
     Word result_address_ = 0;
-    Word changed_ = 0; ///< a mask of the result's bits that are yet to be stored
-    ResetState state_{source_address_, changed_};
+    ResetState state_{output, marks, source_word};
 
-    Probe source_probe_{"source", 32, "The word that the mover takes bytes from"};
-    Probe result_probe_{"result", 32, "The word that it puts bytes into"};
+    HeldProbe u_probe_{"u", 8, "The mover's first byte"};
+    HeldProbe v_probe_{"v", 8, "Its second byte"};
+    HeldProbe w_probe_{"w", 8, "The byte that it makes of them"};
+    HeldProbe marks_probe_{
+        "marks", 4, "The bytes that are made and not yet stored; the high bit is the first's"};
+    HeldProbe source_probe_{"source", 32, "The word that the mover takes bytes from"};
+    HeldProbe result_probe_{"result", 32, "The word that it puts bytes into"};
 };
 
 } // namespace callsim::s360

@@ -7,6 +7,15 @@
 #include <span>
 
 namespace callsim::s360 {
+namespace {
+
+void show_each(std::deque<HeldProbe>& probes, Cycles now, const Word* values) {
+    for (HeldProbe& probe : probes) {
+        probe.set(now, *values++);
+    }
+}
+
+} // namespace
 
 GeneralRegisters::GeneralRegisters(const sc_core::sc_module_name& name) : sc_module{name} {
     for (unsigned number = 0; number < count; ++number) {
@@ -29,6 +38,27 @@ std::string GeneralRegisters::as_text() const {
                             fmt::join(std::span{values_}.subspan(first, 4), " "));
     }
     return text;
+}
+
+WorkArea::WorkArea(const sc_core::sc_module_name& name) : sc_module{name} {
+    for (unsigned number = 0; number < words.size(); ++number) {
+        probes_.emplace_back(fmt::format("w{}", number).c_str(), 32,
+                             "A word of local store that no program sees");
+    }
+}
+
+void WorkArea::show(Cycles now) {
+    show_each(probes_, now, words.data());
+}
+
+WorkingRegisters::WorkingRegisters(const sc_core::sc_module_name& name) : sc_module{name} {
+    for (const Shape& shape : shapes) {
+        probes_.emplace_back(shape.name, shape.bits, shape.description);
+    }
+}
+
+void WorkingRegisters::show(Cycles now) {
+    show_each(probes_, now, values_.data());
 }
 
 void StatusWord::show(Cycles now) {

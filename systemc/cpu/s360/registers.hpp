@@ -1,14 +1,14 @@
 #pragma once
 
-#include "callsim/cpu/s360/isa/instructions.hpp"
-#include "callsim/sim/probe.hpp"
+#include "callsim/cpu/s360/held_probe.hpp"
+#include "callsim/cpu/s360/mover.hpp"
 #include "callsim/sim/reset_state.hpp"
 
 #include <deque>
 
 namespace callsim::s360 {
 
-/// The sixteen general registers.
+/// The sixteen general registers, which are part of local store.
 class GeneralRegisters : public sc_core::sc_module {
 public:
     static constexpr unsigned count = 16;
@@ -42,6 +42,77 @@ private:
     std::deque<Probe> probes_;
 };
 
+/// The rest of local store, which only the micro-program sees.
+class WorkArea : public sc_core::sc_module {
+public:
+    std::array<Word, 8> words{};
+
+    explicit WorkArea(const sc_core::sc_module_name& name);
+
+    [[nodiscard]] Byte byte(unsigned place) const { return byte_of(words[place / 4], place); }
+    void set_byte(unsigned place, unsigned value) {
+        words[place / 4] = with_byte(words[place / 4], place, value);
+    }
+
+    void show(Cycles now);
+
+private:
+    ResetState state_{words};
+    std::deque<HeldProbe> probes_;
+};
+
+/// The registers around the adder and the mover, the counters, and the instruction register.
+class WorkingRegisters : public sc_core::sc_module {
+public:
+    enum Name : std::uint8_t { l, r, m, h, f, q, g, g1, g2, j, md, lb, mb, s0, s1, op, bd, buffer };
+
+    struct Shape {
+        const char* name;
+        unsigned bits;
+        const char* description;
+    };
+    static constexpr auto shapes = std::to_array<Shape>({
+        {"l", 32, "The working register L"},
+        {"r", 32, "The working register R"},
+        {"m", 32, "The working register M"},
+        {"h", 32, "The working register H, in which an operand's address is formed"},
+        {"f", 4, "The four bits that the shifter has moved out"},
+        {"q", 1, "The bit that the shifter has moved out"},
+        {"g", 9, "Counts the bytes that are left of a field"},
+        {"g1", 8, "Counts digits, shifts by 4, or the first operand's bytes"},
+        {"g2", 8, "Counts bits, shifts by 1, or the second operand's bytes"},
+        {"j", 5, "Addresses local store, or holds a digit"},
+        {"md", 4, "The multiplier's digit, another digit, or a count of registers"},
+        {"lb", 3, "Picks a byte of the source word"},
+        {"mb", 3, "Picks a byte of the result word"},
+        {"s0", 1, "A status bit of the micro-program"},
+        {"s1", 1, "A status bit of the micro-program"},
+        {"op", 16, "The instruction's first halfword"},
+        {"bd", 16, "The instruction's base and displacement"},
+        {"buffer", 16, "The halfword that is left from the last fetch"},
+    });
+
+    explicit WorkingRegisters(const sc_core::sc_module_name& name);
+
+    Word operator[](Name which) const { return values_[which]; }
+    [[gnu::always_inline]] void write(Name which, Word value) {
+        values_[which] = value & ~Word{0} >> (32 - shapes[which].bits);
+    }
+
+    [[nodiscard]] unsigned opcode() const { return values_[op] >> 8; }
+    [[nodiscard]] unsigned r1_field() const { return values_[op] >> 4 & 15; }
+    /// Also X2, R3 and L2.
+    [[nodiscard]] unsigned r2_field() const { return values_[op] & 15; }
+    [[nodiscard]] unsigned base_field() const { return values_[bd] >> 12; }
+
+    void show(Cycles now);
+
+private:
+    std::array<Word, shapes.size()> values_{};
+    ResetState state_{values_};
+    std::deque<HeldProbe> probes_;
+};
+
 /// The program status word.
 class StatusWord : public sc_core::sc_module {
 public:
@@ -53,7 +124,7 @@ public:
     unsigned length_code = 0;
     unsigned condition = 0;
     unsigned program_mask = 0;
-    Word address = 0; ///< of the next instruction
+    Word address = 0; ///< of the next instruction: IAR
 
     explicit StatusWord(const sc_core::sc_module_name& name) : sc_module{name} {}
 
@@ -78,8 +149,7 @@ public:
 
     /// The length code is not loaded.
     void load(Double value) {
-        control = static_cast<Half>(value >> 48);
-        code = static_cast<Half>(value >> 32);
+        set_left(static_cast<Word>(value >> 32));
         set_masks(static_cast<Word>(value));
         address = value & address_mask;
     }
@@ -87,14 +157,18 @@ public:
         condition = value >> 28 & 3;
         program_mask = value >> 24 & 15;
     }
+    void set_left(Word value) {
+        control = static_cast<Half>(value >> 16);
+        code = static_cast<Half>(value);
+    }
 
     void show(Cycles now);
 
 private:
     ResetState state_{control, code, length_code, condition, program_mask, address};
-    Probe value_probe_{"value", 64, "The program status word"};
-    Probe address_probe_{"address", 24, "The address of the next instruction"};
-    Probe condition_probe_{"condition_code", 2, "The condition code"};
+    HeldProbe value_probe_{"value", 64, "The program status word"};
+    HeldProbe address_probe_{"address", 24, "The address of the next instruction"};
+    HeldProbe condition_probe_{"condition_code", 2, "The condition code"};
 };
 
 } // namespace callsim::s360

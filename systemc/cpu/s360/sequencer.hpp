@@ -2,56 +2,50 @@
 
 #include "callsim/core/instruction_log.hpp"
 #include "callsim/cpu/s360/control_store.hpp"
+#include "callsim/cpu/s360/plan.hpp"
 
 namespace callsim::s360 {
 
-/// Takes each instruction from the words that were fetched, forms its addresses, runs its routine,
-/// and starts the next fetch as its last step. It also does EX and interruptions.
+class Interpreter;
+struct MicroProgram;
+
+/// Chooses the routines of the micro-program: those that take an instruction from the words that
+/// were fetched, those of its opcode, those of an interruption, and last the next fetch.
 class Sequencer : public sc_core::sc_module {
 public:
     Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapath& datapath);
+    ~Sequencer() override;
 
     /// Runs in the processor's thread until the guest stops or faults.
     Stop run();
+    /// From the next run on, follows a changed copy of the micro-program, which must outlive it.
+    void follow(const MicroProgram& program);
 
     [[nodiscard]] std::uint64_t instructions() const { return log_.count(); }
 
 private:
+    template <Entry First>
+    Exit run_from();
+    Exit interpret(Entry first);
+
     void run_instruction();
-    void take_instruction();
-    void begin_decoding(Half first);
-    void refetch();
-    Word take_fetched_word();
-    void fetch(Word address);
-    void end_instruction();
+    Exit take_instruction();
+    void end_instruction(Exit exit);
     void interrupt(const ProgramCheck& check);
     void heed_external();
-    void enter_interruption(const PswPair& psws, unsigned code, const char* what,
-                            const std::string& unhandled);
-
-    /// `subject` is where the instruction lies, if EX runs it.
-    void dispatch(std::optional<Word> subject);
-    Word form_address(Half half, bool is_indexed, bool is_address);
-    void take_third_halfword(std::optional<Word> subject);
-    void execute_subject();
-
+    void enter_interruption(const PswPair& psws, unsigned code, const std::string& unhandled);
     void note_observers();
-    void show_step(const char* what);
 
     Processor& cpu_;
     Datapath& d_;
-    ControlStore store_;
     InstructionLog log_{cpu_};
-
-    Word fetch_address_ = 0;
-    bool is_fetched_ = false;
-    Half buffer_ = 0; ///< the right half of the last word taken
-
+    std::unique_ptr<Interpreter> interpreter_;
     bool is_observed_ = false;
+    bool is_interpreted_ = false;
+
     WakeHook wake_hook_{[this] { note_observers(); }};
     Counter refetches_{"refetches"};
     Counter program_interruptions_{"program_interruptions"};
-    Probe micro_step_probe_{"micro_step", Probe::text, "What this cycle's micro-step does"};
 };
 
 } // namespace callsim::s360

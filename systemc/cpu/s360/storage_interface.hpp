@@ -64,6 +64,8 @@ public:
     [[nodiscard]] Word data() const { return data_; }
     /// The first cycle in which it holds the latest read's word.
     [[nodiscard]] Cycles data_at() const { return data_at_; }
+    [[nodiscard]] bool has_data() const { return data_at_ <= now(); }
+    [[nodiscard]] bool is_free() const { return data_at_ + cycle_time - access_time <= now(); }
     using BusMaster::waited;
 
 private:

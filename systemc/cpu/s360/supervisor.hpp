@@ -4,8 +4,11 @@
 
 namespace callsim::s360 {
 
-// What stands in for an operating system. Its steps and accesses are real, but no Model 50 had
-// them.
+// What stands in for an operating system. No Model 50 had it, so it is not microcode; but its
+// accesses are real, and each of its steps takes a cycle.
+
+/// Carries out XREAD, XPRNT, XDECI, XDECO or XDUMP, whose addresses are in H and L.
+void teach(Datapath& d);
 
 /// Serves an SVC for which the program has no handler.
 void serve(Datapath& d, unsigned number);

@@ -3,6 +3,7 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/s360/board.hpp"
 #include "callsim/boards/s360/hercules.hpp"
+#include "callsim/cpu/s360/microcode_text.hpp"
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/pascal/s360/back_end.hpp"
@@ -42,12 +43,27 @@ Machine machine() {
         .source_extensions = {".bal", ".mlc", ".pas"},
         .benchmark = "programs/s360/benchmark.bal",
         .benchmark_variants = {""},
-        .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.psw.address",
-                       "cpu.psw.condition_code", "cpu.adder.base_register", "cpu.adder.base",
-                       "cpu.adder.index", "cpu.adder.displacement", "cpu.adder.address",
-                       "cpu.alu.result", "cpu.storage.kind", "cpu.storage.select",
-                       "cpu.storage.advance", "cpu.storage.sar", "cpu.storage.sdr",
-                       "cpu.registers.r13", "cpu.registers.r14"},
+        .first_view = {"cpu.sequencer.instruction",
+                       "cpu.sequencer.micro_step",
+                       "cpu.psw.address",
+                       "cpu.psw.condition_code",
+                       "cpu.adder.base_register",
+                       "cpu.adder.base",
+                       "cpu.adder.index",
+                       "cpu.adder.displacement",
+                       "cpu.adder.address",
+                       "cpu.working.l",
+                       "cpu.working.r",
+                       "cpu.working.m",
+                       "cpu.working.h",
+                       "cpu.alu.result",
+                       "cpu.storage.kind",
+                       "cpu.storage.select",
+                       "cpu.storage.advance",
+                       "cpu.storage.sar",
+                       "cpu.storage.sdr",
+                       "cpu.registers.r13",
+                       "cpu.registers.r14"},
         .settings =
             [] {
                 Settings settings =
@@ -59,6 +75,8 @@ Machine machine() {
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {
             return std::make_unique<S360Board>("s360", settings, terminal);
         },
+        .list_microcode = list_microcode,
+        .microcode_names = microcode_names,
         .elf_number = EM_S390,
         .read_frames = stack::s360_frames,
         .peer = {"Hercules", hercules_speed, true},

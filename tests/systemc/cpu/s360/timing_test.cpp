@@ -127,5 +127,16 @@ TEST_CASE("the instructions of a call take their cycles") {
     CHECK(TimedCase{"L", "", "5835C010"}.cycles(2) == 9);
 }
 
+TEST_CASE("operands that the table lacks keep their cycles") {
+    const auto [wait_states, cycles] =
+        GENERATE(table<unsigned, Cycles>({{0, 3'026'605}, {3, 4'290'580}}));
+    const std::string source =
+        read_file(testing::source_file("tests/systemc/cpu/s360/mixed_operands.bal"));
+    testing::Run run{testing::program_from("mixed.bal", source,
+                                           {fmt::format("memory.wait_states={}", wait_states)})};
+    CHECK(run.until().stop().reason == Stop::Reason::exit);
+    CHECK(run.cycles() == cycles);
+}
+
 } // namespace
 } // namespace callsim::s360

@@ -1,7 +1,6 @@
 // XREAD, XPRNT, XDECI, XDECO and XDUMP, as Penn State's ASSIST defined them.
 
 #include "callsim/cpu/s360/byte_stream.hpp"
-#include "callsim/cpu/s360/control_store.hpp"
 #include "callsim/cpu/s360/isa/ebcdic.hpp"
 #include "callsim/cpu/s360/supervisor.hpp"
 
@@ -19,14 +18,14 @@ void store_text(Datapath& d, Word address, std::string_view latin1) {
 }
 
 void decimal_output(Datapath& d) {
-    store_text(d, d.instruction.address,
-               fmt::format("{:12}", static_cast<std::int32_t>(d.gpr[d.instruction.r1()])));
+    store_text(d, d.working[Datapath::Register::h],
+               fmt::format("{:12}", static_cast<std::int32_t>(d.gpr[d.working.r1_field()])));
 }
 
 void decimal_input(Datapath& d) {
     constexpr unsigned most_digits = 9;
     d.mover.clear();
-    Word address = d.instruction.address;
+    Word address = d.working[Datapath::Register::h];
     Byte code = latin1_of_ebcdic[take_byte(d, address)];
     const auto advance = [&] { code = latin1_of_ebcdic[take_byte(d, ++address)]; };
     while (code == ' ') {
@@ -45,8 +44,8 @@ void decimal_input(Datapath& d) {
     }
     d.psw.condition = 3;
     if (digits != 0 && digits <= most_digits) {
-        d.gpr.write(d.instruction.r1(), is_minus_sign ? 0 - value : value);
-        d.psw.condition = sign_condition(d.gpr[d.instruction.r1()]);
+        d.gpr.write(d.working.r1_field(), is_minus_sign ? 0 - value : value);
+        d.psw.condition = sign_condition(d.gpr[d.working.r1_field()]);
     }
     d.step("R1 = the number; set CC");
     d.gpr.write(1, address & address_mask);
@@ -71,12 +70,12 @@ void read_record(Datapath& d, Word length) {
         }
     }
     line.resize(length, ' ');
-    store_text(d, d.instruction.address, line);
+    store_text(d, d.working[Datapath::Register::h], line);
 }
 
 void dump_storage(Datapath& d, Word length) {
     constexpr Word row_bytes = 32;
-    const Word start = d.instruction.address;
+    const Word start = d.working[Datapath::Register::h];
     for (Word row = start / row_bytes * row_bytes; row < start + length; row += row_bytes) {
         std::string words;
         std::string text;
@@ -93,12 +92,12 @@ void dump_storage(Datapath& d, Word length) {
 }
 
 void transfer_record(Datapath& d) {
-    const Word length = d.instruction.source;
-    if (d.instruction.r1() == xread.function) {
+    const Word length = d.working[Datapath::Register::l];
+    if (d.working.r1_field() == xread.function) {
         read_record(d, length);
-    } else if (d.instruction.r1() == xprnt.function) {
-        print_record(d, d.instruction.address, length);
-    } else if (d.instruction.r1() == xdump.function) {
+    } else if (d.working.r1_field() == xprnt.function) {
+        print_record(d, d.working[Datapath::Register::h], length);
+    } else if (d.working.r1_field() == xdump.function) {
         dump_storage(d, length);
     } else {
         raise_operation(record_opcode);
@@ -111,11 +110,17 @@ void dump_registers(Datapath& d) {
 
 } // namespace
 
-void add_teaching_routines(ControlStore& store) {
-    store.add("XDECO", decimal_output, Cause::supervisor);
-    store.add("XDECI", decimal_input, Cause::supervisor);
-    store.add(record_opcode, transfer_record, Cause::supervisor);
-    store.add(dump_registers_opcode, dump_registers, Cause::supervisor);
+void teach(Datapath& d) {
+    switch (d.working.opcode()) {
+    case record_opcode:
+        return transfer_record(d);
+    case dump_registers_opcode:
+        return dump_registers(d);
+    case find_encoding("XDECO")->opcode:
+        return decimal_output(d);
+    default:
+        return decimal_input(d);
+    }
 }
 
 } // namespace callsim::s360
