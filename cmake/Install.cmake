@@ -38,6 +38,6 @@ install(FILES cmake/callsim-config.cmake cmake/callsim-config-version.cmake cmak
               cmake/RegressionTests.cmake cmake/SystemC.cmake
               ${PROJECT_BINARY_DIR}/AnyNewerVersion.cmake
         DESTINATION ${package_folder})
-install(DIRECTORY rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/callsim/rtl FILES_MATCHING PATTERN *.sv)
+install(DIRECTORY rtl/ DESTINATION ${CMAKE_INSTALL_DATADIR}/callsim/rtl USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md THIRD-PARTY.md TYPE DOC)

@@ -6,7 +6,10 @@
 module regstack #(
     parameter int Depth = 16,
     parameter int Width = 32,
-    parameter int IndexBits = 32
+    parameter int IndexBits = 32,
+    parameter bit HasBlock = 1'b1,
+    parameter bit HasBackground = 1'b1,
+    parameter bit HasSkip = 1'b1
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -49,6 +52,11 @@ module regstack #(
     output logic [IndexBits-1:0] stored_o
 );
 
+  // regstack_check guards the other parameters.
+  if (Width < 1) begin : g_bad_width
+    regstack_Width_must_be_at_least_1 stop ();
+  end
+
   localparam int PlaceBits = $clog2(Depth);
   localparam int CountBits = $clog2(Depth + 1);
 
@@ -78,8 +86,10 @@ module regstack #(
   // The command.
 
   logic [2:0] refusal;
-  logic [IndexBits-1:0] words;
+  logic operation_fits, window_fits;
+  logic [IndexBits-1:0] words, headroom;
   assign words = stored_q + IndexBits'(resident_q);
+  assign headroom = capacity_i + IndexBits'(Depth) - words;
   assign refusal_o = ready_o ? refusal : regstack_pkg::Accepted;
 
   regstack_check #(
@@ -99,26 +109,30 @@ module regstack #(
       .capacity_i,
       .old_live_i(live_o),
       .old_need_i(9'(need_q)),
-      .words_i(words),
+      .resident_i(resident_o),
+      .stored_i(stored_q),
       .engine_busy_i(moving_o != regstack_pkg::Idle),
-      .refusal_o(refusal)
+      .headroom_i(headroom >> (CountBits + 1) != '0 ? '1 : (CountBits + 1)'(headroom)),
+      .refusal_o(refusal),
+      .operation_fits_o(operation_fits),
+      .window_fits_o(window_fits)
   );
 
-  logic taken, pushes, writes, pops, flushes, sets_window, empties;
-  assign taken = ready_o && refusal == regstack_pkg::Accepted;
-  assign pushes = taken && op_i == regstack_pkg::OpPush;
-  assign writes = taken && op_i == regstack_pkg::OpWrite;
-  assign pops = pushes || writes || (taken && op_i == regstack_pkg::OpPop);
-  assign flushes = taken && op_i == regstack_pkg::OpFlush;
-  assign sets_window = taken && op_i >= regstack_pkg::OpCall;
-  assign empties = taken && (op_i == regstack_pkg::OpAdopt ||
-                             (op_i == regstack_pkg::OpUnwind && amount_i > IndexBits'(resident_q)));
+  logic operates, pushes, writes, sets_window, flushes, unwinds, empties;
+  assign operates = ready_o && operation_fits;
+  assign pushes = operates && op_i == regstack_pkg::OpPush;
+  assign writes = operates && op_i == regstack_pkg::OpWrite;
+  assign sets_window = ready_o && window_fits;
+  assign flushes = sets_window && op_i == regstack_pkg::OpFlush;
+  assign unwinds = sets_window && op_i == regstack_pkg::OpUnwind;
+  assign empties = (sets_window && op_i == regstack_pkg::OpAdopt) ||
+                   (unwinds && amount_i > IndexBits'(resident_q));
 
   logic [CountBits-1:0] dropped;
   always_comb begin
-    if (pops) dropped = CountBits'(pops_i);
+    if (operates) dropped = CountBits'(pops_i);
     else if (empties) dropped = resident_q;
-    else if (taken && op_i == regstack_pkg::OpUnwind) dropped = CountBits'(amount_i);
+    else if (unwinds) dropped = CountBits'(amount_i);
     else dropped = '0;
   end
 
@@ -130,15 +144,21 @@ module regstack #(
 
   logic skips, spilled, filled;
   assign mem_write_o = moving_o == regstack_pkg::Spill;
-  assign skips = skip_i && mem_write_o && unchanged_q[bottom_q];
+  assign skips = HasSkip && skip_i && mem_write_o && unchanged_q[bottom_q];
   assign mem_valid_o = moving_o != regstack_pkg::Idle && !skips;
   assign mem_index_o = mem_write_o ? stored_q : stored_q - 1'b1;
   assign mem_wdata_o = file_q[bottom_q];
   assign spilled = mem_write_o && (mem_ready_i || skips);
   assign filled = moving_o == regstack_pkg::Fill && mem_ready_i;
 
+  logic [CountBits:0] below, room;
+  assign below = {1'b0, resident_q} - {1'b0, live_q};
+  assign room  = {1'b0, flushed_q ? CountBits'(0) : CountBits'(Depth) - need_q} - below;
+
   regstack_engine #(
-      .Depth(Depth)
+      .Depth(Depth),
+      .HasBlock(HasBlock),
+      .HasBackground(HasBackground)
   ) engine (
       .clk_i,
       .rst_ni,
@@ -146,10 +166,8 @@ module regstack #(
       .block_i,
       .low_i,
       .high_i,
-      .resident_i(resident_o),
-      .live_i(live_o),
-      .need_i(9'(need_q)),
-      .flushed_i(flushed_q),
+      .below_i(below),
+      .room_i(room),
       .area_empty_i(stored_q == '0),
       .area_full_i(stored_q == capacity_q),
       .window_set_i(sets_window),
@@ -213,8 +231,8 @@ module regstack #(
     end
   end
 
-`ifdef FORMAL
-  `include "proof/properties.svh"
+`ifdef PROVE_UNIT
+  `include "proof/plain.svh"
 `endif
 
 endmodule

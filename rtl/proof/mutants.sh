@@ -1,31 +1,19 @@
 #!/usr/bin/env bash
-# usage: mutants.sh FOLDER
-# Plants one bug at a time in a copy of the RTL, and runs the proof and regstack.impl=both on it.
-# Fails if a bug escapes both, or if either objects to the RTL as it is.
+# usage: mutants.sh CALLSIM FOLDER [PATTERN]
+# Plants one bug at a time in a copy of the RTL in FOLDER, and runs the proof and a random bench on
+# it. Fails if a bug escapes both, or if either objects to the RTL as it is. PATTERN picks lines of
+# mutants.txt.
 set -euo pipefail
-mkdir -p "$1"
-work=$(realpath "$1")
-cd "$(dirname "$0")/../.."
-
-# What the bug is | file | the text | what it becomes
-bugs=(
-    "a spill stores the top word|regstack.sv|mem_wdata_o = file_q[bottom_q]|mem_wdata_o = file_q[top_q]"
-    "a fill reads one word too high|regstack.sv|stored_q : stored_q - 1'b1|stored_q : stored_q"
-    "a pointer wraps one place early|regstack.sv|place == PlaceBits'(Depth - 1)|place == PlaceBits'(Depth - 2)"
-    "a pushed word counts as unchanged|regstack.sv|unchanged_q[written] <= 1'b0|unchanged_q[written] <= pushes"
-    "a spill does not wait for memory|regstack.sv|mem_write_o && (mem_ready_i |mem_write_o && (!ready_o "
-    "an unwind keeps the stored words|regstack.sv|words - amount_i|stored_q"
-    "a call leaves one register too few|regstack_engine.sv|owes_spill = claimed > 10'(Depth)|owes_spill = claimed > 10'(Depth + 1)"
-    "a return ignores the word that is leaving|regstack_engine.sv|Spill && resident_i == live_i|Spill && 1'b0"
-    "the background refills after a flush|regstack_engine.sv| && !flushed_i;|;"
-    "a block is one word too long|regstack_engine.sv|in_block_q + 9'd1 == block_i|in_block_q == block_i"
-    "the high watermark is off by one|regstack_engine.sv|claimed > 10'(high_i)|claimed >= 10'(high_i)"
-    "a push may pass the need|regstack_check.sv|old_live_i == old_need_i|old_live_i > old_need_i"
-)
+(($# > 1)) || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
+callsim=$(realpath "$1")
+mkdir -p "$2"
+work=$(realpath "$2")
+planted=$work/planted
+cd "$(dirname "$0")/.."
 
 copy_rtl() {
-    rm -rf "$work/planted"
-    cp -r rtl "$work/planted"
+    rm -rf "$planted"
+    cp -r . "$planted"
 }
 
 # Each check prints "passes" or "catches". Any other failure ends the script.
@@ -41,32 +29,37 @@ verdict() {
     fi
 }
 
+# check MODULE NAME. The words are narrow, to keep the proofs short.
 check() {
-    cmake --build "$work/build" -j "${JOBS:-1}" --target test_cosim >"$work/build.log" 2>&1 ||
-        { cat "$work/build.log" >&2 && return 1; }
-    proof=$(verdict "proof did fail" rtl/proof/prove.sh 4 "$work/planted")
-    both=$(verdict "model and RTL differ" "$work/build/tests/bin/test_cosim" --abort "[lockstep]")
-    printf '%-44s %-8s %s\n' "$1" "$proof" "$both"
+    local narrow=(Width=2 IndexBits=5 HasBlock=1 HasBackground=1 HasSkip=1) simulate
+    if [[ -f bus/$1.sv ]]; then
+        narrow=()
+        simulate=("$planted/bench/run.sh" "$work/bench" Policy=2)
+    else
+        simulate=("$callsim" verify regstack --rtl "$planted" --depth 5 --cycles 200000
+            --design "$([[ $1 == regstack ]] && echo plain || echo pipelined)")
+    fi
+    proof=$(COVERS=no verdict "proof did fail" "$planted/proof/prove.sh" 3 "$1" "${narrow[@]}")
+    bench=$(verdict "^replay: \|Assertion failed" "${simulate[@]}")
+    printf '%-20s %-52s %-8s %s\n' "$1" "$2" "$proof" "$bench"
 }
 
-copy_rtl
-sources=$(printf "$work/planted/%s;" regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack.sv)
-cmake -B "$work/build" -G Ninja --log-level=WARNING -DCALLSIM_TESTS=ON \
-    -DCALLSIM_RTL_SOURCES="${sources%;}" -DCALLSIM_RTL_DEPTHS='8;16' >/dev/null
-
-printf '%-44s %-8s %s\n' bug proof both
-check none
-[[ $proof == passes && $both == passes ]]
-
-caught=0
+mapfile -t bugs < <(grep '^[^#]' proof/mutants.txt | grep -E -- "${3:-.}")
+printf '%-20s %-52s %-8s %s\n' module bug proof bench
+caught=0 last=
 for bug in "${bugs[@]}"; do
-    IFS='|' read -r name file before after <<<"$bug"
+    IFS=$'\t' read -r top name file before after <<<"${bug// :: /$'\t'}"
     copy_rtl
-    text=$(<"rtl/$file")
-    [[ $text == *"$before"* ]] || { echo "mutants: rtl/$file lacks \"$before\"" >&2 && exit 1; }
-    printf '%s\n' "${text/"$before"/"$after"}" >"$work/planted/$file"
-    check "$name"
-    [[ $proof == passes && $both == passes ]] || caught=$((caught + 1))
+    if [[ $top != "$last" ]]; then
+        check "$top" none
+        [[ $proof == passes && $bench == passes ]]
+        last=$top
+    fi
+    text=$(<"$file")
+    [[ $text == *"$before"* ]] || { echo "mutants: $file lacks \"$before\"" >&2 && exit 1; }
+    printf '%s\n' "${text/"$before"/"$after"}" >"$planted/$file"
+    check "$top" "$name"
+    [[ $proof == passes && $bench == passes ]] || caught=$((caught + 1))
 done
 echo "caught $caught of ${#bugs[@]}"
-((caught == ${#bugs[@]}))
+((caught > 0 && caught == ${#bugs[@]}))

@@ -1,15 +1,25 @@
 // The unit between two shift registers, so that it fits a package's pins and all its paths, those
 // from and to its ports too, are timed.
 module regstack_pinned #(
+    parameter bit Pipelined = 1'b1,
     parameter int Depth = 16,
     parameter int Width = 32,
-    parameter int IndexBits = 16
+    parameter int IndexBits = 32,
+    parameter bit HasBlock = 1'b1,
+    parameter bit HasBackground = 1'b1,
+    parameter bit HasSkip = 1'b1
 ) (
-    input  logic clk_i,
+    input  logic clock_pin_i,
     input  logic serial_i,
     input  logic capture_i,
     output logic serial_o
 );
+
+  logic clk_i;
+  SB_GB clock_buffer (
+      .USER_SIGNAL_TO_GLOBAL_BUFFER(clock_pin_i),
+      .GLOBAL_BUFFER_OUTPUT(clk_i)
+  );
 
   logic rst_ni, skip_i, read_a_i, read_b_i, bus_idle_i, mem_ready_i;
   logic ready_o, mem_valid_o, mem_write_o;
@@ -39,11 +49,26 @@ module regstack_pinned #(
   end
 
   // Kept apart, so that its cells can be counted alone.
-  (* keep_hierarchy *)
-  regstack #(
-      .Depth(Depth),
-      .Width(Width),
-      .IndexBits(IndexBits)
-  ) unit (.*);
+  if (Pipelined) begin : g_pipelined
+    (* keep_hierarchy *)
+    regstack_pipelined #(
+        .Depth(Depth),
+        .Width(Width),
+        .IndexBits(IndexBits),
+        .HasBlock(HasBlock),
+        .HasBackground(HasBackground),
+        .HasSkip(HasSkip)
+    ) unit (.*);
+  end else begin : g_plain
+    (* keep_hierarchy *)
+    regstack #(
+        .Depth(Depth),
+        .Width(Width),
+        .IndexBits(IndexBits),
+        .HasBlock(HasBlock),
+        .HasBackground(HasBackground),
+        .HasSkip(HasSkip)
+    ) unit (.*);
+  end
 
 endmodule

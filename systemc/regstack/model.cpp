@@ -25,7 +25,8 @@ void Model::reset(const Config& config) {
     moving_ = Direction::none;
     owed_ = {};
     ready_ = true;
-    is_awaited_ = wants_idle_bus_ = window_is_new_ = false;
+    is_awaited_ = wants_idle_bus_ = window_is_new_ = fill_waits_ = false;
+    read_stage_ = ReadStage{config.design};
 }
 
 bool Model::skips_store() const {
@@ -46,7 +47,8 @@ Status Model::status() const {
 }
 
 Answer Model::answer(const Inputs& inputs, Cycles /*now*/) {
-    return ready_ ? file_.answer(inputs, moving_ != Direction::none) : Answer{};
+    return ready_ ? file_.answer(read_stage_.as_read(inputs), moving_ != Direction::none)
+                  : Answer{};
 }
 
 void Model::clock(const Inputs& inputs, Cycles now) {
@@ -54,7 +56,10 @@ void Model::clock(const Inputs& inputs, Cycles now) {
         show(now);
     }
     const Command& command = inputs.command;
-    if (command.op != Op::none && ready_ && answer(inputs, now).refusal == Refusal::none) {
+    const bool is_refused = (command.op != Op::none || read_stage_.is_present()) &&
+                            answer(inputs, now).refusal != Refusal::none;
+    const bool is_taken = command.op != Op::none && ready_ && !is_refused;
+    if (is_taken) {
         if (sets_window(command.op)) {
             set_window(command, inputs.capacity);
         } else {
@@ -62,6 +67,7 @@ void Model::clock(const Inputs& inputs, Cycles now) {
         }
     }
     const bool was_idle = moving_ == Direction::none;
+    const bool ends_fill = moving_ == Direction::fill && inputs.mem_ready;
     if (!was_idle && (inputs.mem_ready || skips_store())) {
         finish_move(inputs.mem_rdata);
     }
@@ -70,6 +76,13 @@ void Model::clock(const Inputs& inputs, Cycles now) {
     }
     window_is_new_ = false;
     ready_ = !is_awaited_ && owed_.spill + owed_.fill == 0 && file_.holds_window();
+
+    if (read_stage_.is_present()) {
+        read_stage_.clock(inputs);
+        ready_ = ready_ && !is_refused;
+        const bool writes = is_taken && (command.op == Op::push || command.op == Op::write);
+        fill_waits_ = writes && (ends_fill || fill_waits_);
+    }
 }
 
 View Model::view(WordCount capacity) const {
@@ -131,7 +144,7 @@ void Model::start_move(const Inputs& inputs) {
         moving_ = owed_.spill != 0 ? Direction::spill : Direction::fill;
         --(owed_.spill != 0 ? owed_.spill : owed_.fill);
         is_awaited_ = true;
-    } else if (wants_idle_bus_ && inputs.bus_idle && !window_is_new_) {
+    } else if (wants_idle_bus_ && inputs.bus_idle && !window_is_new_ && !fill_waits_) {
         const View seen = view(inputs.capacity);
         const Direction wish = policy_->on_idle_bus(seen);
         check({wish == Direction::spill ? 1U : 0U, wish == Direction::fill ? 1U : 0U}, seen);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/regstack/policy.hpp"
+#include "callsim/regstack/read_stage.hpp"
 #include "callsim/regstack/register_file.hpp"
 #include "callsim/regstack/unit.hpp"
 #include "callsim/sim/probe.hpp"
@@ -9,10 +10,8 @@
 
 namespace callsim::regstack {
 
-/// The register file, its policy, and the control that moves the words which the policy asks for.
-///
-/// A command and a word in flight never touch the same register, so a caller in a hurry may give
-/// commands straight to file() and set_window(), and clock the model only until it is at rest.
+/// The register file, its policy, and the control that moves the words which the policy asks for,
+/// with the timing of either design.
 class Model final : public Unit {
 public:
     Model(const sc_core::sc_module_name& name, const Config& config);
@@ -25,6 +24,13 @@ public:
     [[nodiscard]] Status status() const override;
     Answer answer(const Inputs& inputs, Cycles now) override;
     void clock(const Inputs& inputs, Cycles now) override;
+
+    /// Whether a caller in a hurry may give commands straight to file() and set_window(), and clock
+    /// the model only until it is at rest. A command and a word in flight never touch the same
+    /// register, but in the pipelined design they may want the same write port.
+    [[nodiscard]] bool allows_short_cut() const {
+        return !(has_background_ && read_stage_.is_present());
+    }
 
     [[nodiscard]] RegisterFile& file() { return file_; }
 
@@ -57,6 +63,9 @@ private:
     bool ready_ = true;
     bool wants_idle_bus_ = false;
     bool window_is_new_ = false;
+
+    ReadStage read_stage_{Design::plain};
+    bool fill_waits_ = false; ///< for the pipelined unit's write port
 
     Probe top_probe_{"top", 8, "The top's place in the ring"};
     Probe bottom_probe_{"bottom", 8, "The oldest resident word's place in the ring"};

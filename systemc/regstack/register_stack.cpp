@@ -8,31 +8,56 @@
 #include <utility>
 
 namespace callsim::regstack {
+namespace {
+
+/// The short cut carries out the other commands as they are given, and the mirror must agree.
+bool waits_for_edge(Op op) {
+    return op >= Op::unwind;
+}
+
+} // namespace
 
 RegisterStack::RegisterStack(const sc_core::sc_module_name& name, const Config& config,
                              const UnitFactory& make_unit, RunAhead& clock, bool& stirred)
     : sc_module{name}, engine{"engine", config, clock}, mask_{~Word{0} >> (64 - config.width)},
       unit_{make_unit ? make_unit(config) : std::make_unique<Model>("model", config)},
-      clock_{clock}, stirred_{stirred}, registers_{config.registers} {}
+      clock_{clock}, stirred_{stirred}, registers_{config.registers}, read_stage_{config.design} {
+    inputs_.b.number = 1;
+}
 
 void RegisterStack::start_of_simulation() {
     // Waves need every cycle, as RTL does.
     if (std::ranges::none_of(find_all<Probe>(*this), &Probe::is_awake)) {
-        model_ = dynamic_cast<Model*>(unit_.get());
-        file_ = model_ != nullptr ? &model_->file() : nullptr;
+        auto* const model = dynamic_cast<Model*>(unit_.get());
+        if (model != nullptr && model->allows_short_cut()) {
+            model_ = model;
+            file_ = &model->file();
+        }
     }
+    update_direct_reads();
     stirred_ = stirred_ || needs_clock();
 }
 
 /// What the ports say of the engine is left for the next edge, or it would start a cycle early.
 void RegisterStack::return_to_ports() {
     if (file_ != nullptr && command_probe_.is_awake()) {
-        status_.live = window().live;
-        status_.resident = resident();
-        need_ = window().need;
+        mirror_ = Mirror{*file_};
         model_ = nullptr;
         file_ = nullptr;
+        update_direct_reads();
         stirred_ = true;
+    }
+}
+
+void RegisterStack::update_direct_reads() {
+    const unsigned at_hand = read_stage_.number_b() == 1 ? 2 : 1;
+    direct_reads_ = file_ == nullptr ? 0 : read_stage_.is_present() ? at_hand : registers_;
+}
+
+void RegisterStack::name_ahead(unsigned number) {
+    if (read_stage_.is_present()) {
+        inputs_.b.number = std::max(number, 1U);
+        stirred_ = stirred_ || needs_clock();
     }
 }
 
@@ -50,18 +75,18 @@ void RegisterStack::ret(Window window, unsigned saved) {
 }
 
 Window RegisterStack::window() const {
-    return file_ != nullptr ? file_->window() : Window{status_.live, need_};
+    return file_ != nullptr ? file_->window() : mirror_.window();
 }
 
 unsigned RegisterStack::resident() const {
-    return file_ != nullptr ? file_->resident() : status_.resident;
+    return file_ != nullptr ? file_->resident() : mirror_.words() - stored();
 }
 
-std::optional<Word> RegisterStack::inspect(unsigned number) {
-    if (!status_.ready || number >= window().live) {
+std::optional<Word> RegisterStack::inspect(unsigned number) const {
+    if (!status_.ready || number >= std::min(window().live, resident())) {
         return std::nullopt;
     }
-    return unit_->answer({.a = {true, number}, .capacity = inputs_.capacity}, clock_.now()).a;
+    return resident_word(number);
 }
 
 void RegisterStack::set_window(const Command& command) {
@@ -86,6 +111,28 @@ Word RegisterStack::read_at_ports(unsigned number) {
     return inputs.b.enabled ? answer.b : answer.a;
 }
 
+Word RegisterStack::read_from_ram(unsigned number) {
+    if (inputs_.command.op != Op::none) {
+        throw std::logic_error{fmt::format("{} reads before a cycle's command", name())};
+    }
+    // Port a always names the top.
+    if (number != 0 && number != read_stage_.number_b()) {
+        name_ahead(number);
+        wait_for_read_();
+        ++read_waits;
+    }
+    if (number == inputs_.b.number) {
+        name_ahead(1);
+    }
+    if (file_ != nullptr && file_->has(number)) {
+        return file_->read(number);
+    }
+    Inputs inputs = inputs_;
+    (number == 0 ? inputs.a : inputs.b).enabled = true;
+    const Answer answer = drive(inputs);
+    return number == 0 ? answer.a : answer.b;
+}
+
 void RegisterStack::operate_at_ports(Op op, unsigned pops, unsigned number, Word word) {
     give({.op = op, .pops = pops, .number = number, .data = word & mask_});
 }
@@ -97,17 +144,18 @@ void RegisterStack::give(const Command& command) {
     Inputs inputs = inputs_;
     inputs.command = command;
     drive(inputs);
-    if (sets_window(command.op)) {
-        need_ = command.window.need;
-        starts_episode_ = true;
+    if (!waits_for_edge(command.op)) {
+        mirror_.carry_out(command);
     }
+    starts_episode_ = starts_episode_ || sets_window(command.op);
     stirred_ = true;
 }
 
 Answer RegisterStack::drive(const Inputs& inputs) {
     const Answer answer = unit_->answer(inputs, clock_.now());
     if (answer.refusal != Refusal::none) {
-        throw_refusal(answer.refusal, inputs, {basename(), registers_, window(), words()});
+        throw_refusal(answer.refusal, read_stage_.as_read(inputs),
+                      {basename(), registers_, window(), words()});
     }
     inputs_ = inputs;
     return answer;
@@ -129,6 +177,14 @@ void RegisterStack::clock(bool bus_idle, bool transfer_ends) {
     }
     unit_->clock(inputs_, clock_.now());
     const Status before = std::exchange(status_, unit_->status());
+    if (waits_for_edge(inputs_.command.op)) {
+        mirror_.carry_out(inputs_.command);
+    }
+    if (transfer_ends && !before.mem_write) {
+        mirror_.fill(before.mem_index, inputs_.mem_rdata);
+    }
+    read_stage_.clock(inputs_);
+    update_direct_reads();
     if (before.moving != Direction::none && status_.stored != before.stored) {
         count_move(before);
     }

@@ -1,6 +1,7 @@
 #include "callsim/regstack/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace callsim::regstack {
 namespace {
@@ -56,6 +57,10 @@ ChoiceSetting policy_setting() {
 
 } // namespace
 
+const ChoiceSetting design_setting{"regstack.design",
+                                   "plain",
+                                   {design_names.begin(), design_names.end()},
+                                   "The unit with a file of flip-flops, or the one with block RAM"};
 const ChoiceSetting impl_setting{"regstack.impl",
                                  "model",
                                  {"model", "rtl", "both"},
@@ -70,7 +75,17 @@ const TextSetting rtl_setting{"regstack.rtl", "",
 const TextSetting rtl_flags_setting{"regstack.rtl_flags", "",
                                     "What Verilator is given besides, such as \"+define+FAST\""};
 
+Design design_named(std::string_view name) {
+    const auto* found = std::ranges::find(design_names, name);
+    if (found == design_names.end()) {
+        throw SettingError{fmt::format("a register stack's design is {}, not \"{}\"",
+                                       fmt::join(design_names, " or "), name)};
+    }
+    return static_cast<Design>(found - design_names.begin());
+}
+
 void declare_unit_settings(Settings& settings) {
+    settings.declare(design_setting);
     for (const Settings::Declaration& declaration : std::initializer_list<Settings::Declaration>{
              impl_setting, compare_setting, policy_setting(), block_setting, low_setting,
              high_setting, skip_setting, word_cycles_setting, rtl_setting, rtl_flags_setting}) {
@@ -95,7 +110,8 @@ Config config_from(const Settings& settings, const std::string& name, unsigned r
             .tuning = {static_cast<unsigned>(settings.get(block_setting)), share(low_setting),
                        share(high_setting)},
             .skip_unchanged = settings.get(skip_setting),
-            .word_cycles = settings.get(word_cycles_setting)};
+            .word_cycles = settings.get(word_cycles_setting),
+            .design = design_named(settings.get(design_setting))};
 }
 
 void declare_settings(Settings& settings) {

@@ -10,10 +10,14 @@ inline constexpr std::size_t int_stack = 0;
 inline constexpr std::size_t real_stack = 1;
 inline constexpr std::size_t address_stack = 2;
 
+extern const ChoiceSetting design_setting;
 extern const ChoiceSetting impl_setting;
 extern const ChoiceSetting compare_setting;
 extern const TextSetting rtl_setting;
 extern const TextSetting rtl_flags_setting;
+
+/// Throws SettingError for a name that is not among design_names.
+Design design_named(std::string_view name);
 
 /// Declares the `regstack.*` settings that do not belong to one stack.
 void declare_unit_settings(Settings& settings);

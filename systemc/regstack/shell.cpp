@@ -3,8 +3,11 @@
 namespace callsim::regstack {
 
 Shell::Shell(const sc_core::sc_module_name& name, unsigned registers, unsigned width,
-             const Timebase& timebase)
-    : sc_module{name}, config_{.name = basename(), .registers = registers, .width = width},
+             const Timebase& timebase, Design design)
+    : sc_module{name}, config_{.name = basename(),
+                               .registers = registers,
+                               .width = width,
+                               .design = design},
       timebase_{timebase}, model_{"model", config_} {
     SC_METHOD(on_edge);
     sensitive << clk_i.pos();

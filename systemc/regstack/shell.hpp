@@ -11,7 +11,7 @@ class Shell : public sc_core::sc_module, public Pins<sc_core::sc_in, sc_core::sc
 public:
     /// The timebase only tells the model's probes which cycle an edge ends: the one it falls in.
     Shell(const sc_core::sc_module_name& name, unsigned registers, unsigned width,
-          const Timebase& timebase);
+          const Timebase& timebase, Design design = Design::plain);
 
 private:
     SC_HAS_PROCESS(Shell);

@@ -18,6 +18,7 @@ StackSet::StackSet(const sc_core::sc_module_name& name, const Plan& plan, Timeli
     for (const Config& config : plan.stacks) {
         stacks_.push_back(std::make_unique<RegisterStack>(
             config.name.c_str(), config, plan.make_unit, timeline.clock(), stirred_));
+        stacks_.back()->wait_for_read_ = [this] { spend(1, causes_.read); };
     }
 }
 

@@ -25,12 +25,17 @@ public:
     struct Causes {
         template <typename Cause>
         Causes(Cause on_spill, Cause on_fill, Cause on_bus)
+            : Causes{on_spill, on_fill, on_bus, on_bus} {}
+
+        template <typename Cause>
+        Causes(Cause on_spill, Cause on_fill, Cause on_bus, Cause on_read)
             : spill{static_cast<std::size_t>(on_spill)}, fill{static_cast<std::size_t>(on_fill)},
-              bus{static_cast<std::size_t>(on_bus)} {}
+              bus{static_cast<std::size_t>(on_bus)}, read{static_cast<std::size_t>(on_read)} {}
 
         std::size_t spill;
         std::size_t fill;
         std::size_t bus;
+        std::size_t read; ///< the wait for a register of the pipelined design
     };
 
     /// Drops words, resident or not, and leaves a window.

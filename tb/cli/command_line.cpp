@@ -252,6 +252,7 @@ private:
         for (const auto& [name, description] : std::map<std::string, std::string>{
                  {"policy", "flush, restore, lazy (the default), block or background"},
                  {"block", "The words in a block"},
+                 {"design", "plain (the default) or pipelined"},
                  {"impl", "model (the default), rtl or both"}}) {
             const auto assign = [&assignments, key = "regstack." + name + "="](
                                     const std::string& text) { assignments.push_back(key + text); };
@@ -283,6 +284,12 @@ private:
         app.add_option("--depth", options.depths, "Only these depths")
             ->delimiter(',')
             ->check(CLI::Range(2, 256));
+        const auto assign = [&assignments = options.assignments](const std::string& design) {
+            assignments.push_back("regstack.design=" + design);
+        };
+        app.add_option_function<std::string>("--design", assign, "Only plain, or only pipelined");
+        app.add_option("--set", options.assignments, "The same, as regstack.design=pipelined")
+            ->allow_extra_args(false);
         app.add_option("--compare", options.compare, "data, for RTL with a timing of its own")
             ->check(CLI::IsMember({"cycles", "data"}));
         CLI::Option* wave = add_path(app, "--wave", options.wave, "Write a waveform, .fst or .vcd");

@@ -113,6 +113,7 @@ struct VerifyOptions {
     std::vector<std::string> rtl_flags{}; ///< each may hold several
     std::vector<unsigned> depths{};       ///< none for those that are built in
     std::string compare = "cycles";
+    std::vector<std::string> assignments{}; ///< of regstack.design; none for every design
 };
 int verify_regstack(const VerifyOptions& options);
 

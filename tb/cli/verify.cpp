@@ -1,6 +1,8 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/cosim/loaded_model.hpp"
+#include "callsim/regstack/settings.hpp"
+#include "callsim/run/configuration.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/verify/regstack_bench.hpp"
@@ -32,23 +34,54 @@ cosim::RtlChoice rtl_of(const VerifyOptions& options) {
     return choice;
 }
 
+bool has_file_for(const VerifyOptions& options, regstack::Design design) {
+    const std::string name = fmt::format("{}.sv", cosim::module_name(design));
+    return std::ranges::any_of(options.rtl, [&](const std::filesystem::path& given) {
+        std::error_code unreadable;
+        return given.filename() == name || exists(given / name, unreadable);
+    });
+}
+
+/// The design that is asked for, or else each that the RTL has.
+std::vector<regstack::Design> designs_of(const VerifyOptions& options) {
+    using enum regstack::Design;
+    if (!options.assignments.empty()) {
+        Settings settings;
+        settings.declare(regstack::design_setting);
+        apply_assignments(settings, options.assignments);
+        return {regstack::design_named(settings.get(regstack::design_setting))};
+    }
+    const bool names_top = std::ranges::any_of(rtl_of(options).flags, [](const std::string& flag) {
+        return flag.starts_with("-top") || flag.starts_with("--top");
+    });
+    if (names_top || (!options.rtl.empty() && !has_file_for(options, pipelined))) {
+        return {plain};
+    }
+    if (options.rtl.empty() || has_file_for(options, plain)) {
+        return {plain, pipelined};
+    }
+    return {pipelined};
+}
+
 std::vector<cosim::Variant> variants_of(const VerifyOptions& options) {
     const cosim::RtlChoice choice = rtl_of(options);
-    std::vector<cosim::Variant> built_in = cosim::variants();
-    if (choice.is_default() && options.depths.empty()) {
-        return built_in;
-    }
-    std::set<unsigned> depths{options.depths.begin(), options.depths.end()};
-    if (depths.empty()) {
-        for (const cosim::Variant& variant : built_in) {
-            depths.insert(variant.depth);
-        }
-    }
-    // Each build takes seconds, so no depth has a second one just to count lines.
     std::vector<cosim::Variant> variants;
-    variants.reserve(depths.size());
-    for (const unsigned depth : depths) {
-        variants.push_back(cosim::loaded_variant(choice, "regstack", depth, true));
+    for (const regstack::Design design : designs_of(options)) {
+        std::set<unsigned> depths{options.depths.begin(), options.depths.end()};
+        for (const cosim::Variant& built_in : cosim::variants()) {
+            if (built_in.design != design || !options.depths.empty()) {
+                continue;
+            }
+            if (choice.is_default()) {
+                variants.push_back(built_in);
+            } else {
+                depths.insert(built_in.depth);
+            }
+        }
+        // Each build takes seconds, so no depth has a second one just to count lines.
+        for (const unsigned depth : depths) {
+            variants.push_back(cosim::loaded_variant(choice, design, depth, true));
+        }
     }
     return variants;
 }
@@ -63,6 +96,9 @@ std::string replay_of(const VerifyOptions& options, Cycles cycle) {
     }
     for (const std::string& flags : options.rtl_flags) {
         words.insert(words.end(), {"--rtl-flags", flags});
+    }
+    for (const std::string& assignment : options.assignments) {
+        words.insert(words.end(), {"--set", assignment});
     }
     if (!options.depths.empty()) {
         words.insert(words.end(), {"--depth", fmt::format("{}", fmt::join(options.depths, ","))});

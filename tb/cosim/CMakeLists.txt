@@ -2,21 +2,21 @@ set(CALLSIM_RTL_DEPTHS "2;4;7;8;16;32" CACHE STRING "The depths of the RTL that 
 set(CALLSIM_RTL_SOURCES "" CACHE STRING
     "Absolute paths of your own module regstack, packages first; empty for ours")
 
-set(rtl_sources ${CALLSIM_RTL_SOURCES})
-if(NOT rtl_sources)
-  set(rtl_sources regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack.sv)
-  list(TRANSFORM rtl_sources PREPEND ${PROJECT_SOURCE_DIR}/rtl/)
-endif()
+set(our_rtl regstack_pkg.sv regstack_check.sv regstack_engine.sv regstack_ram.sv regstack.sv
+            regstack_pipelined.sv)
+list(TRANSFORM our_rtl PREPEND ${PROJECT_SOURCE_DIR}/rtl/)
+set(rtl_configuration ${PROJECT_SOURCE_DIR}/rtl/configuration)
 
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
-set(units ${CALLSIM_RTL_DEPTHS} _covered)
-list(TRANSFORM units REPLACE "(.+)" "Vregstack\\1.cpp")
+set(units plain_models.cpp pipelined_models.cpp)
 add_custom_command(
   OUTPUT variants.cpp ${units} COMMENT "Verilating the register stack" VERBATIM
-  DEPENDS ${rtl_sources} verilate.cmake public.vlt ${VERILATOR_BIN}
+  DEPENDS ${our_rtl} ${CALLSIM_RTL_SOURCES} ${rtl_configuration} verilate.cmake public.vlt
+          ${VERILATOR_BIN}
   COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
           ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} "-DDEPTHS=${CALLSIM_RTL_DEPTHS}"
-          "-DSOURCES=${rtl_sources}" -P ${CMAKE_CURRENT_SOURCE_DIR}/verilate.cmake)
+          "-DOURS=${our_rtl}" "-DUSERS=${CALLSIM_RTL_SOURCES}" -DCONFIGURATION=${rtl_configuration}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/verilate.cmake)
 
 # Verilator's run-time library.
 set(runtime verilated.cpp verilated_cov.cpp verilated_threads.cpp verilated_vpi.cpp)

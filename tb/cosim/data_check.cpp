@@ -4,15 +4,17 @@ namespace callsim::cosim {
 
 DataCheck::DataCheck(const sc_core::sc_module_name& name, const regstack::Config& config,
                      const regstack::UnitFactory& make_unit)
-    : Unit{name}, file_{config.registers}, unit_{make_unit(config)} {}
+    : Unit{name}, file_{config.registers}, read_stage_{config.design}, unit_{make_unit(config)} {}
 
 regstack::Answer DataCheck::answer(const regstack::Inputs& inputs, Cycles now) {
     const regstack::Answer given = unit_->answer(inputs, now);
     if (const regstack::Status shown = status(); shown.ready) {
         const Comparison comparison{*get_parent_object(), now};
         comparison.check("ready_o", file_.holds_window(), true);
-        comparison.check(inputs, file_.answer(inputs, shown.moving != regstack::Direction::none),
-                         given);
+        comparison.check(
+            inputs,
+            file_.answer(read_stage_.as_read(inputs), shown.moving != regstack::Direction::none),
+            given);
     }
     return given;
 }
@@ -21,6 +23,7 @@ void DataCheck::clock(const regstack::Inputs& inputs, Cycles now) {
     const regstack::Status before = status();
     const bool is_taken = before.ready && answer(inputs, now).refusal == regstack::Refusal::none;
     unit_->clock(inputs, now);
+    read_stage_.clock(inputs);
     if (is_taken) {
         file_.carry_out(inputs.command);
     }

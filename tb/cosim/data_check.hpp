@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/cosim/comparison.hpp"
+#include "callsim/regstack/read_stage.hpp"
 #include "callsim/regstack/register_file.hpp"
 #include "callsim/regstack/unit.hpp"
 
@@ -26,6 +27,7 @@ private:
                      const regstack::Inputs& inputs);
 
     regstack::RegisterFile file_;
+    regstack::ReadStage read_stage_;
     std::unique_ptr<Unit> unit_;
 };
 

@@ -96,8 +96,9 @@ std::string top_named_in(const std::vector<std::string>& flags, std::string top)
 
 } // namespace
 
-Variant loaded_variant(const RtlChoice& choice, const std::string& top, unsigned depth,
+Variant loaded_variant(const RtlChoice& choice, regstack::Design design, unsigned depth,
                        bool counts_lines) {
+    const std::string top = module_name(design);
     const RtlShape shape{top_named_in(choice.flags, top), depth, counts_lines};
     const std::filesystem::path file = library_for(source_of(choice, top), shape);
     // Never closed, since modules may outlive other statics.
@@ -109,9 +110,11 @@ Variant loaded_variant(const RtlChoice& choice, const std::string& top, unsigned
                                      "have it built again",
                                      file.parent_path().string(), dlerror())};
     }
-    return {depth, counts_lines, [library, shape](const char* name, Wires& wires) {
+    return {depth, counts_lines,
+            [library, shape](const char* name, Wires& wires) {
                 return std::make_unique<LoadedInstance>(*library, shape, name, wires);
-            }};
+            },
+            design};
 }
 
 std::string loaded_line_counts() {

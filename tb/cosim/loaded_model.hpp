@@ -5,8 +5,8 @@
 
 namespace callsim::cosim {
 
-/// A module of the chosen RTL, Verilated on demand. Throws InputError.
-Variant loaded_variant(const RtlChoice& choice, const std::string& top, unsigned depth,
+/// A unit of the chosen RTL, Verilated on demand. Throws InputError.
+Variant loaded_variant(const RtlChoice& choice, regstack::Design design, unsigned depth,
                        bool counts_lines);
 
 /// The line counts of the loaded models that exist now, in Verilator's format.

@@ -44,13 +44,21 @@ unsigned port_width(std::string_view port, unsigned wire_bits) {
 
 } // namespace
 
-Variant variant_for(unsigned depth, const RtlChoice& choice) {
+Variant variant_for(const regstack::Config& config, const RtlChoice& choice) {
+    const bool may_be_lean = config.policy == "lazy" && !config.skip_unchanged;
+    std::optional<Variant> found;
     for (const Variant& variant : variants()) {
-        if (choice.is_default() && !variant.counts_lines && variant.depth == depth) {
-            return variant;
+        if (choice.is_default() && !variant.counts_lines && variant.design == config.design &&
+            variant.depth == config.registers && variant.width >= config.width &&
+            (variant.is_lean ? may_be_lean : !found)) {
+            found = variant;
         }
     }
-    return loaded_variant(choice, "regstack", depth, false);
+    return found ? *found : loaded_variant(choice, config.design, config.registers, false);
+}
+
+Variant variant_for(unsigned depth, const RtlChoice& choice) {
+    return variant_for({.registers = depth, .width = 64, .skip_unchanged = true}, choice);
 }
 
 std::map<std::string, std::uint64_t> line_coverage() {
@@ -78,7 +86,7 @@ RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant
     const std::string model = fmt::format("{}.verilated", this->name());
     instance_ = variant.make(model.c_str(), wires);
     show_ports();
-    show_inner_signals(model);
+    show_inner_signals(fmt::format("{}.{}", model, module_name(variant.design)));
 
     SC_METHOD(evaluate);
     wires.for_each([this](const auto& wire) {
@@ -130,8 +138,8 @@ void RtlModule::show_ports() {
     });
 }
 
-void RtlModule::show_inner_signals(const std::string& model) {
-    for (InnerSignal& signal : instance_->signals_in(model + ".regstack")) {
+void RtlModule::show_inner_signals(const std::string& top) {
+    for (InnerSignal& signal : instance_->signals_in(top)) {
         shown_.emplace_back(signal.name, signal.width, "A signal inside the RTL",
                             std::move(signal.read));
     }

@@ -11,8 +11,11 @@
 
 namespace callsim::cosim {
 
-/// The build of the RTL that runs a depth. One that is not part of the program is Verilated on
-/// demand, which may throw InputError.
+/// The build of the RTL that runs a stack: the one that is synthesised, if that will do. One that
+/// is not part of the program is Verilated on demand, which may throw InputError.
+Variant variant_for(const regstack::Config& config, const RtlChoice& choice = {});
+
+/// Likewise, a build of the plain design that runs any stack of this depth.
 Variant variant_for(unsigned depth, const RtlChoice& choice = {});
 
 /// An assertion in the RTL failed, or the RTL ended its simulation in another way.
@@ -71,7 +74,7 @@ private:
     };
 
     void show_ports();
-    void show_inner_signals(const std::string& model);
+    void show_inner_signals(const std::string& top);
     void set_probes(Cycles now);
     [[noreturn]] void fail(Cycles now) const;
 

@@ -9,7 +9,7 @@ namespace callsim::cosim {
 
 RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& config,
                  const RtlChoice& choice)
-    : Unit{name}, rtl_{"regstack", variant_for(config.registers, choice)} {
+    : Unit{name}, rtl_{"regstack", variant_for(config, choice)} {
     if (std::ranges::count(regstack::pin_policies, config.policy) == 0) {
         throw SettingError{fmt::format("only the model has the policy \"{}\"; the RTL has {}",
                                        config.policy, fmt::join(regstack::pin_policies, ", "))};

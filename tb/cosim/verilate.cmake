@@ -1,45 +1,79 @@
-# Verilates SOURCES for each of DEPTHS, and once more with line coverage. Each model becomes one unit,
-# as in Verilator's own makefiles, and variants.cpp lists them.
+# Verilates the models that are built in. Those of a design become one unit, and variants.cpp lists
+# them all. The files USERS, if there are any, stand in for the plain design of the files OURS.
 
 set(includes "#include \"callsim/cosim/variant.hpp\"\n")
 set(table "")
 
-# Verilator's manual gives a public signal as rootp->regstack__DOT__path__DOT__name.
-function(list_members prefix)
+# Verilator's manual gives a public signal as rootp->top__DOT__path__DOT__name.
+function(list_members prefix top)
   set(root ${prefix}___024root.h)
   file(READ verilated/${prefix}/${root} declarations)
-  string(REGEX MATCHALL " regstack__DOT__[A-Za-z0-9_]+;" members "${declarations}")
+  string(REGEX MATCHALL " ${top}__DOT__[A-Za-z0-9_]+;" members "${declarations}")
   string(APPEND includes "#include \"verilated/${prefix}/${root}\"\n"
          "static callsim::cosim::Members members_of(const ${prefix}& model) { return {\n")
   foreach(member IN ITEMS ${members})
-    string(REPLACE " regstack__DOT__" "" path ${member})
+    string(REPLACE " ${top}__DOT__" "" path ${member})
     string(REPLACE __DOT__ . path ${path})
     string(APPEND includes "  {\"${path}\", std::as_bytes(std::span{&model.rootp->${member}, 1})},\n")
   endforeach()
   set(includes "${includes}}; }\n" PARENT_SCOPE)
 endfunction()
 
-macro(add_variant prefix depth covered)
+# Verilates the module `top` of the files `sources`, with the flags in ARGN.
+macro(add_variant design kind depth width)
+  set(prefix V${top}${depth}_${kind})
   execute_process(
-    COMMAND ${VERILATOR} --cc --vpi --assert -O3 -Wno-fatal --x-assign fast --top-module regstack
-            --prefix ${prefix} --Mdir verilated/${prefix} -GDepth=${depth} -GWidth=64
-            -GIndexBits=32 ${ARGN} ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${SOURCES}
+    COMMAND ${VERILATOR} --cc --vpi --assert -O3 -Wno-fatal --x-assign fast --top-module ${top}
+            --prefix ${prefix} --Mdir verilated/${prefix} ${ARGN}
+            ${CMAKE_CURRENT_LIST_DIR}/public.vlt ${sources}
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB parts verilated/${prefix}/*.cpp)
   list(TRANSFORM parts REPLACE "(.+)" "#include \"\\1\"\n")
-  file(WRITE ${prefix}.cpp ${parts})
+  file(APPEND ${design}_models.cpp ${parts})
   string(APPEND includes "#include \"verilated/${prefix}/${prefix}.h\"\n")
-  list_members(${prefix})
-  string(APPEND table "  {${depth}, ${covered}, &make_instance<${prefix}>},\n")
+  list_members(${prefix} ${top})
+  string(COMPARE EQUAL ${kind} covered is_covered)
+  string(COMPARE EQUAL ${kind} lean is_lean)
+  string(APPEND table "  {${depth}, ${is_covered}, &make_instance<${prefix}>, "
+         "regstack::Design::${design}, ${width}, ${is_lean}},\n")
 endmacro()
 
-file(REMOVE_RECURSE verilated)
+# With every policy, and words that are wide enough for any stack.
+macro(add_full_variant design kind depth)
+  add_variant(${design} ${kind} ${depth} 64 -GDepth=${depth} -GWidth=64 -GIndexBits=32 ${ARGN})
+endmacro()
+
+# Exactly what is synthesised and proved.
+macro(add_lean_variant design)
+  file(STRINGS ${CONFIGURATION} parameters REGEX "^[A-Za-z]+=")
+  string(REGEX MATCH "Depth=([0-9]+).*Width=([0-9]+)" matched "${parameters}")
+  list(TRANSFORM parameters PREPEND -G)
+  add_variant(${design} lean ${CMAKE_MATCH_1} ${CMAKE_MATCH_2} -Wno-WIDTH ${parameters})
+endmacro()
+
+file(REMOVE_RECURSE verilated plain_models.cpp pipelined_models.cpp)
 file(MAKE_DIRECTORY verilated)
+
+set(top regstack)
+set(sources ${OURS})
+if(USERS)
+  set(sources ${USERS})
+endif()
 foreach(depth IN LISTS DEPTHS)
-  add_variant(Vregstack${depth} ${depth} false)
+  add_full_variant(plain full ${depth})
 endforeach()
 list(GET DEPTHS -1 last_depth)
-add_variant(Vregstack_covered ${last_depth} true --coverage-line)
+add_full_variant(plain covered ${last_depth} --coverage-line)
+if(NOT USERS)
+  add_lean_variant(plain)
+endif()
+
+set(top regstack_pipelined)
+set(sources ${OURS})
+add_full_variant(pipelined full 8)
+add_full_variant(pipelined full 16)
+add_full_variant(pipelined covered 5 --coverage-line)
+add_lean_variant(pipelined)
 
 file(WRITE variants.cpp
      "${includes}std::vector<callsim::cosim::Variant> callsim::cosim::variants() { return {\n${table}}; }\n")

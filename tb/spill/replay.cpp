@@ -51,6 +51,7 @@ void Replay::play() {
 void Replay::call(unsigned words) {
     regstack::RegisterStack& stack = stacks_[0];
     stack.call({0, words});
+    stack.name_ahead(words - 1);
     stacks_.spend(1, Cause::work);
     frames_.push_back({words, stack.saved()});
     for (unsigned word = 0; word < words; ++word) {
@@ -70,6 +71,7 @@ void Replay::ret() {
     stack.pop(callee.words);
     stacks_.spend(1, Cause::work);
     stack.ret({frames_.back().words, frames_.back().words}, callee.saved);
+    stack.name_ahead(std::max(frames_.back().words, 1U) - 1);
     stacks_.spend(1, Cause::work);
 }
 

@@ -1,5 +1,7 @@
 #include "callsim/verify/coverage.hpp"
 
+#include <bit>
+
 namespace callsim::verify {
 
 using namespace regstack;
@@ -11,6 +13,7 @@ struct Moment {
     const Status& status;
     Refusal refusal;
     unsigned registers;
+    unsigned places; ///< in the circular file
     unsigned bottom;
 
     [[nodiscard]] bool takes(Op op) const {
@@ -22,6 +25,15 @@ struct Moment {
         return status.moving != Direction::none && (inputs.mem_ready || !status.mem_valid);
     }
     [[nodiscard]] bool waits_for_memory() const { return status.mem_valid && !inputs.mem_ready; }
+    [[nodiscard]] bool puts() const { return takes(Op::push) || takes(Op::write); }
+    [[nodiscard]] bool ends_fill() const { return fills() && ends_move(); }
+
+    /// Whether the next cycle's read is of the word that this one pushes or writes.
+    [[nodiscard]] bool feeds(const Moment& next, const ReadPort& port) const {
+        const Command& command = inputs.command;
+        return next.status.ready && next.refusal == Refusal::none && port.enabled && puts() &&
+               (takes(Op::push) ? port.number == 0 : port.number + command.pops == command.number);
+    }
 };
 
 struct Point {
@@ -40,9 +52,9 @@ using At = const Moment&;
 constexpr Point points[] = {
     {"wrap-around: a push", [](At at) {
          return at.takes(Op::push) && at.inputs.command.pops == 0 && at.status.resident > 0 &&
-                at.bottom + at.status.resident == at.registers; }},
+                at.bottom + at.status.resident == at.places; }},
     {"wrap-around: a spill", [](At at) {
-         return at.spills() && at.ends_move() && at.bottom + 1 == at.registers; }},
+         return at.spills() && at.ends_move() && at.bottom + 1 == at.places; }},
     {"wrap-around: a fill", [](At at) { return at.fills() && at.ends_move() && at.bottom == 0; }},
     {"full: every register", [](At at) { return at.status.resident == at.registers; }},
     {"full: the spill area", [](At at) {
@@ -81,21 +93,58 @@ constexpr Point points[] = {
     {"refusal: area exhausted", refuses<Refusal::area_exhausted>},
     {"refusal: engine busy", refuses<Refusal::engine_busy>},
 };
+
+/// These take two cycles in a row.
+constexpr std::pair<const char*, bool (*)(At, At)> pipeline_points[] = {
+    {"pipeline: port a reads a pushed word", [](At last, At at) {
+         return last.takes(Op::push) && last.feeds(at, at.inputs.a); }},
+    {"pipeline: port b reads a written word", [](At last, At at) {
+         return last.takes(Op::write) && last.feeds(at, at.inputs.b); }},
+    {"pipeline: a read of the word just filled", [](At last, At at) {
+         return last.ends_fill() && at.status.ready && at.refusal == Refusal::none &&
+                at.inputs.a.enabled && at.inputs.a.number + 1 == at.status.resident; }},
+    {"pipeline: a spill of the word just filled", [](At last, At at) {
+         return last.ends_fill() && at.spills(); }},
+    {"pipeline: a filled word waits two cycles", [](At last, At at) {
+         return last.ends_fill() && last.puts() && at.puts(); }},
+    {"pipeline: a return wants the waiting word", [](At last, At at) {
+         return last.ends_fill() && last.puts() && at.takes(Op::ret) &&
+                at.inputs.command.window.live == at.status.resident; }},
+    {"pipeline: a pause after a refusal", [](At last, At at) {
+         return last.refusal != Refusal::none && !at.status.ready; }},
+};
 // clang-format on
 
 } // namespace
 
-FunctionalCoverage::FunctionalCoverage() : hits_(std::size(points)) {}
+FunctionalCoverage::FunctionalCoverage() : hits_(std::size(points) + std::size(pipeline_points)) {}
 
-void FunctionalCoverage::begin_session(unsigned registers) {
+void FunctionalCoverage::begin_session(unsigned registers, Design design) {
     registers_ = registers;
     bottom_ = 0;
+    is_pipelined_ = design == Design::pipelined;
+    lists_pipeline_ = lists_pipeline_ || is_pipelined_;
+    last_inputs_ = {};
+    last_outputs_ = {};
 }
 
 void FunctionalCoverage::sample(const Inputs& inputs, const cosim::Outputs& outputs) {
-    const Moment moment{inputs, outputs.status, outputs.answer.refusal, registers_, bottom_};
-    for (std::size_t point = 0; point < hits_.size(); ++point) {
-        hits_[point] += points[point].is_hit(moment) ? 1 : 0;
+    const unsigned places = is_pipelined_ ? std::bit_ceil(registers_) : registers_;
+    const auto moment_of = [&](const Inputs& given, const cosim::Outputs& shown) {
+        const unsigned bottom = is_pipelined_ ? shown.status.stored % places : bottom_;
+        return Moment{given, shown.status, shown.answer.refusal, registers_, places, bottom};
+    };
+    const Moment moment = moment_of(inputs, outputs);
+    auto hits = hits_.begin();
+    for (const Point& point : points) {
+        *hits++ += point.is_hit(moment) ? 1 : 0;
+    }
+    if (is_pipelined_) {
+        for (const auto& [name, is_hit] : pipeline_points) {
+            *hits++ += is_hit(moment_of(last_inputs_, last_outputs_), moment) ? 1 : 0;
+        }
+        last_inputs_ = inputs;
+        last_outputs_ = outputs;
     }
     if (moment.ends_move()) {
         bottom_ = (bottom_ + (moment.spills() ? 1 : registers_ - 1)) % registers_;
@@ -104,8 +153,14 @@ void FunctionalCoverage::sample(const Inputs& inputs, const cosim::Outputs& outp
 
 Counts FunctionalCoverage::counts() const {
     Counts named;
-    for (std::size_t point = 0; point < hits_.size(); ++point) {
-        named[points[point].name] = hits_[point];
+    auto hits = hits_.begin();
+    for (const Point& point : points) {
+        named[point.name] = *hits++;
+    }
+    if (lists_pipeline_) {
+        for (const auto& [name, is_hit] : pipeline_points) {
+            named[name] = *hits++;
+        }
     }
     return named;
 }

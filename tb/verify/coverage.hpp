@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/cosim/comparison.hpp"
+#include "callsim/regstack/config.hpp"
 
 #include <map>
 #include <string>
@@ -16,15 +17,22 @@ class FunctionalCoverage {
 public:
     FunctionalCoverage();
 
-    void begin_session(unsigned registers);
+    void begin_session(unsigned registers, regstack::Design design = regstack::Design::plain);
+
+    /// The inputs have the numbers of the registers that this cycle reads.
     void sample(const regstack::Inputs& inputs, const cosim::Outputs& outputs);
 
+    /// The points of the pipeline are listed only if that design has had a session.
     [[nodiscard]] Counts counts() const;
 
 private:
     std::vector<std::uint64_t> hits_;
     unsigned registers_ = 0;
     unsigned bottom_ = 0;
+    bool is_pipelined_ = false;
+    bool lists_pipeline_ = false;
+    regstack::Inputs last_inputs_;
+    cosim::Outputs last_outputs_;
 };
 
 } // namespace callsim::verify

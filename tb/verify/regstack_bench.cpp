@@ -10,11 +10,17 @@ namespace {
 
 constexpr Cycles session_cycles = 1000;
 
+std::string lane_name(const cosim::Variant& variant) {
+    return fmt::format("{}depth{}{}{}",
+                       variant.design == regstack::Design::plain ? "" : "pipelined_", variant.depth,
+                       variant.counts_lines ? "_covered" : "", variant.is_lean ? "_lean" : "");
+}
+
 } // namespace
 
-RegstackBench::Lane::Lane(const sc_core::sc_module_name& name, const cosim::Variant& variant)
-    : sc_module{name}, registers{variant.depth}, shell{"shell", variant.depth, 64, timebase},
-      rtl{"rtl", variant} {
+RegstackBench::Lane::Lane(const sc_core::sc_module_name& name, const cosim::Variant& build)
+    : sc_module{name}, variant{build},
+      shell{"shell", build.depth, build.width, timebase, build.design}, rtl{"rtl", build} {
     regstack::bind_pins(shell, wires);
 }
 
@@ -22,9 +28,7 @@ RegstackBench::RegstackBench(const sc_core::sc_module_name& name, std::uint64_t 
                              const std::vector<cosim::Variant>& variants, Timing timing)
     : sc_module{name}, timing_{timing}, stimulus_{seed} {
     for (const cosim::Variant& variant : variants) {
-        lanes_.emplace_back(
-            fmt::format("depth{}{}", variant.depth, variant.counts_lines ? "_covered" : "").c_str(),
-            variant);
+        lanes_.emplace_back(lane_name(variant).c_str(), variant);
     }
     SC_THREAD(drive);
 }
@@ -53,30 +57,33 @@ void RegstackBench::drive() {
 }
 
 void RegstackBench::run_session(Lane& lane) {
-    const regstack::Config config = stimulus_.begin_session(lane.registers);
-    coverage_.begin_session(lane.registers);
+    const regstack::Config config = stimulus_.begin_session(lane.variant);
+    coverage_.begin_session(config.registers, config.design);
     lane.on_both([&](cosim::Wires& wires) { wires.configure(config); });
     cycle(lane, {.capacity = stimulus_.capacity()}, true);
 
-    PlainStack plain{lane.registers, timing_};
+    PlainStack plain{config.registers, timing_};
+    regstack::ReadStage read_stage{config.design};
     for (Cycles left = session_cycles; left != 0; --left) {
         next_cycle(lane);
-        check_cycle(lane, plain);
+        check_cycle(lane, plain, read_stage);
     }
     next_cycle(lane);
 }
 
-void RegstackBench::check_cycle(Lane& lane, PlainStack& plain) {
+void RegstackBench::check_cycle(Lane& lane, PlainStack& plain, regstack::ReadStage& read_stage) {
     const bool follows_rtl = timing_ == Timing::its_own;
     const regstack::Inputs inputs =
         stimulus_.next(plain, (follows_rtl ? lane.rtl.wires : lane.wires).status());
     const auto [model, rtl] = cycle(lane, inputs, false);
     lane.rtl.check_assertions(now_);
-    plain.follow(inputs, follows_rtl ? rtl : model);
+    const regstack::Inputs as_read = read_stage.as_read(inputs);
+    read_stage.clock(inputs);
+    plain.follow(as_read, follows_rtl ? rtl : model);
     if (!follows_rtl) {
         cosim::Comparison{lane, now_}.check(inputs, model, rtl);
     }
-    coverage_.sample(inputs, follows_rtl ? rtl : model);
+    coverage_.sample(as_read, follows_rtl ? rtl : model);
 }
 
 void RegstackBench::next_cycle(const Lane& lane) {

@@ -32,7 +32,7 @@ public:
 
 private:
     struct Lane : sc_core::sc_module {
-        Lane(const sc_core::sc_module_name& name, const cosim::Variant& variant);
+        Lane(const sc_core::sc_module_name& name, const cosim::Variant& build);
 
         template <typename Action>
         void on_both(const Action& action) {
@@ -40,7 +40,7 @@ private:
             action(rtl.wires);
         }
 
-        unsigned registers;
+        cosim::Variant variant;
         cosim::Wires wires;
         regstack::Shell shell;
         cosim::RtlModule rtl;
@@ -50,7 +50,7 @@ private:
 
     void drive();
     void run_session(Lane& lane);
-    void check_cycle(Lane& lane, PlainStack& plain);
+    void check_cycle(Lane& lane, PlainStack& plain, regstack::ReadStage& read_stage);
 
     /// Lets the edge pass, at which an assertion may fail.
     void next_cycle(const Lane& lane);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "callsim/regstack/config.hpp"
+#include "callsim/cosim/variant.hpp"
+#include "callsim/regstack/read_stage.hpp"
 #include "callsim/verify/plain_stack.hpp"
 
 #include <random>
@@ -14,7 +15,10 @@ public:
     explicit Stimulus(std::uint64_t seed) : random_{seed} {}
 
     /// Draws a configuration, and how the processor and the memory behave until the next reset.
-    regstack::Config begin_session(unsigned registers);
+    regstack::Config begin_session(const cosim::Variant& variant);
+    regstack::Config begin_session(unsigned registers) {
+        return begin_session(cosim::Variant{registers, false, {}});
+    }
 
     [[nodiscard]] regstack::WordCount capacity() const { return capacity_; }
 
@@ -30,8 +34,11 @@ private:
     regstack::Op draw_op(const PlainStack& stack);
     regstack::Command draw_command(const PlainStack& stack);
     regstack::ReadPort draw_read(unsigned live);
+    void name_ahead(regstack::Inputs& inputs, unsigned live, bool is_ready);
 
     std::mt19937_64 random_;
+    regstack::ReadStage read_stage_{regstack::Design::plain};
+    regstack::Word mask_ = ~regstack::Word{0};
     regstack::WordCount capacity_ = 0;
     unsigned memory_ready_percent_ = 0;
     unsigned bus_idle_percent_ = 0;

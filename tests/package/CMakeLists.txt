@@ -23,6 +23,6 @@ function(callsim_package_test name)
                        SKIP_RETURN_CODE 77 LABELS ${label})
 endfunction()
 
-foreach(name headers licences regressions version)
+foreach(name headers licences regressions rtl version)
   callsim_package_test(package.${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh)
 endforeach()

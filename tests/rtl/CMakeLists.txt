@@ -1,1 +1,1 @@
-callsim_tests(rtl SOURCES proof_test.cpp)
+callsim_tests(rtl SOURCES delivery_test.cpp proof_test.cpp)

@@ -2,23 +2,28 @@
 #include "callsim/testing/environment.hpp"
 
 using namespace callsim::testing;
+using Catch::Contains;
 
 namespace {
 
-void prove(const std::string& depth) {
+void prove(std::vector<std::string> arguments) {
     oracle("yosys", "yosys");
-    const Outcome outcome = run_program({source_file("rtl/proof/prove.sh"), depth});
-    INFO(outcome.err);
+    oracle("cadical", "cadical");
+    arguments.insert(arguments.begin(), source_file("rtl/proof/prove.sh"));
+    const Outcome outcome = run_program(arguments);
+    INFO(arguments[2] << "\n" << outcome.err);
     CHECK(outcome.status == 0);
-    CHECK(outcome.out == "proved for " + depth + " registers\n");
+    CHECK_THAT(outcome.out, Contains("proved for " + arguments[1]) && Contains("reached"));
 }
 
 } // namespace
 
-TEST_CASE("yosys proves that 4 registers lose, duplicate and reorder no word") {
-    prove("4");
+// `./dev prove` has the long proofs.
+TEST_CASE("a unit with every policy loses no word and ends each stall, by proof") {
+    prove({"3", GENERATE("regstack", "regstack_pipelined"), "Width=2", "IndexBits=5", "HasBlock=1",
+           "HasBackground=1", "HasSkip=1"});
 }
 
-TEST_CASE("yosys proves the same of 5 registers, whose pointers do not wrap by themselves") {
-    prove("5");
+TEST_CASE("a wrapper keeps the rules of its bus, by proof") {
+    prove({"16", GENERATE("regstack_wishbone", "regstack_axi_lite")});
 }

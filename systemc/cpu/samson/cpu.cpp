@@ -42,7 +42,7 @@ std::uint64_t Cpu::read_register(std::size_t index) const {
         const FrameUnit& frames = datapath_.frames;
         return std::array{datapath_.fetch.pc(), frames.fp, frames.sp, frames.segment.base}[index];
     }
-    regstack::RegisterStack& stack = datapath_.stacks[(index - tops) % all_stacks.size()];
+    const regstack::RegisterStack& stack = datapath_.stacks[(index - tops) % all_stacks.size()];
     return index < tops + all_stacks.size() ? stack.inspect(0).value_or(0) : stack.window().live;
 }
 

@@ -37,8 +37,7 @@ private:
     void on_reset(Cycles /*now*/) override { datapath_.stacks.restart_units(); }
     void wire(InterruptLine& line, std::size_t input, Address vector) override;
 
-    /// Looking at a register drives the ports of a stack's RTL.
-    mutable Datapath datapath_;
+    Datapath datapath_;
     Sequencer sequencer_;
     bool shares_memory_;
 };

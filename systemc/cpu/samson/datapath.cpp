@@ -19,7 +19,10 @@ namespace {
 } // namespace
 
 Datapath::Datapath(Processor& cpu, Timeline& timeline, const Config& config)
-    : stacks{"stacks", config.stacks, timeline, {Cause::spill, Cause::fill, Cause::bus_wait}},
+    : stacks{"stacks",
+             config.stacks,
+             timeline,
+             {Cause::spill, Cause::fill, Cause::bus_wait, Cause::execute}},
       bus{"bus", timeline, stacks}, fetch{"fetch", bus}, frames{"frames", config.first_segment},
       scheduler{"scheduler", config.time_slice},
       interrupts{cpu.timebase()}, cpu_{cpu}, timeline_{timeline} {

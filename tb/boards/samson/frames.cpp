@@ -45,7 +45,7 @@ public:
             slot.address = area_ + Address{unit_.words() - 1 - number} * slot.bytes;
             slot.value = guest_.peek(*slot.address, slot.bytes);
         } else {
-            slot.value = file_ != nullptr ? file_->read(number) : unit_.inspect(number);
+            slot.value = unit_.resident_word(number);
         }
         if (index_ == samson::real_stack && slot.value) {
             slot.name += fmt::format(" = {}", std::bit_cast<double>(*slot.value));

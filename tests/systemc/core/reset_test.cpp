@@ -81,6 +81,7 @@ TEST_CASE("after a reset in any cycle, a processor runs as it did from the start
         {"samson/ackermann.sam", "", "regstack.policy=background"},
         {"samson/semaphores.sam", "", "regstack.impl=both"},
         {"samson/ackermann.sam", "", "regstack.impl=rtl"},
+        {"samson/ackermann.sam", "", "regstack.design=pipelined"},
         {"s360/recursion.bal", "", "memory.wait_states=3"},
         {"s360/interruptions.bal", "", "memory.wait_states=0"},
         {"i8086/benchmark.asm", "", "memory.wait_states=2"},

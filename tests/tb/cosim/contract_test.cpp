@@ -1,4 +1,4 @@
-// The timing diagrams of docs/regstack-ports.md, on the model and the RTL together.
+// The timing diagrams of the two contracts in docs/, on the model and the RTL together.
 
 #include "callsim/cosim/lockstep.hpp"
 #include "callsim/sim/kernel.hpp"
@@ -40,7 +40,16 @@ public:
         }
     }
 
-    std::string ready, moving, index, stored;
+    /// A cycle in which port a names a register, and reads the one that was named before.
+    void step(const Command& command, unsigned named, bool reads) {
+        const Inputs inputs{.command = command, .a = {reads, named}, .capacity = 100};
+        const Answer answer = unit_.answer(inputs, 0);
+        ready += unit_.status().ready ? '1' : '0';
+        data += answer.refusal != Refusal::none ? "!" : reads ? std::to_string(answer.a) : ".";
+        unit_.clock(inputs, 0);
+    }
+
+    std::string data, ready, moving, index, stored;
 
 private:
     cosim::Lockstep unit_;
@@ -82,4 +91,20 @@ TEST_CASE("a flush, an adopt and an unwind move only the words that they must") 
     CHECK(diagram.moving == "issififi");
     CHECK(diagram.index == ".01.8.3.");
     CHECK(diagram.stored == "00129843");
+}
+
+TEST_CASE("the pipelined unit reads what the last cycle wrote, and pauses after a refusal") {
+    const Kernel kernel;
+    Diagram diagram{"diagram", {.registers = 8, .design = Design::pipelined}};
+    diagram.begin(0);
+    diagram.step({.op = Op::call, .window = {0, 2}}, 0, false);
+    diagram.step({.op = Op::push, .data = 5}, 0, false);
+    diagram.step({.op = Op::push, .data = 6}, 1, true);
+    diagram.step({.op = Op::write, .number = 1, .data = 7}, 1, true);
+    diagram.step({}, 0, true);
+    diagram.step({.op = Op::push, .data = 8}, 0, false);
+    diagram.step({}, 0, false);
+    diagram.step({}, 0, true);
+    CHECK(diagram.data == "..557!.6");
+    CHECK(diagram.ready == "11111101");
 }

@@ -56,19 +56,21 @@ std::optional<Mismatch> mismatch_in_two_calls(const UnitFactory& make_unit) {
 } // namespace
 
 TEST_CASE("model, rtl and both take the same cycles and make the same transfers", "[lockstep]") {
+    const std::string design = GENERATE("plain", "pipelined");
     const std::string policy = GENERATE("lazy", "block", "background");
     const std::string skip = GENERATE("false", "true");
     const Cycles wait_states = GENERATE(0, 3);
     const auto run = [&](const char* impl, const char* compare) {
         return run_random_program(plan_with({{"impl", impl},
                                              {"compare", compare},
+                                             {"design", design},
                                              {"policy", policy},
                                              {"block", "3"},
                                              {"skip_unchanged", skip},
                                              {"word_cycles", wait_states == 0 ? "1" : "4"}}),
                                   {.wait_states = wait_states});
     };
-    CAPTURE(policy, skip, wait_states);
+    CAPTURE(design, policy, skip, wait_states);
     const Record both = run("both", "cycles");
     CHECK(both.transfers.size() > 100);
     CHECK((run("model", "cycles") == both));
@@ -77,12 +79,15 @@ TEST_CASE("model, rtl and both take the same cycles and make the same transfers"
 }
 
 TEST_CASE("the RTL and the model agree wherever a run is stopped") {
+    const auto [design, policy] =
+        GENERATE(table<std::string, std::string>({{"plain", "background"}, {"pipelined", "lazy"}}));
     for (Cycles limit = 200; limit < 260; ++limit) {
         const auto run = [&](const char* impl) {
-            return run_random_program(plan_with({{"impl", impl}, {"policy", "background"}}),
-                                      {.wait_states = 2, .limit = limit});
+            return run_random_program(
+                plan_with({{"impl", impl}, {"design", design}, {"policy", policy}}),
+                {.wait_states = 2, .limit = limit});
         };
-        CAPTURE(limit);
+        CAPTURE(design, limit);
         CHECK((run("model") == run("rtl")));
     }
 }
@@ -120,7 +125,7 @@ TEST_CASE("comparing only data lets other timing pass, and catches a wrong word"
 
 TEST_CASE("the RTL refuses what the model refuses, however large the number", "[lockstep]") {
     const std::string impl = GENERATE("both", "rtl");
-    StackBench bench{plan_with({{"impl", impl}})};
+    StackBench bench{plan_with({{"impl", impl}, {"design", GENERATE("plain", "pipelined")}})};
     bench.run([&] {
         bench.call(1, 2);
         CHECK_THROWS_WITH(bench.stack().read(512), Catch::Contains("register 512 is beyond"));
@@ -129,6 +134,41 @@ TEST_CASE("the RTL refuses what the model refuses, however large the number", "[
         CHECK_THROWS_WITH(bench.stack().call({0, 514}), Catch::Contains("need of 514"));
         CHECK(bench.stack().read(1) == 1);
     });
+}
+
+TEST_CASE("the pipelined unit has registers 0 and 1 at hand, and one that was named ahead") {
+    StackBench bench{plan_with({{"impl", GENERATE("model", "both")}, {"design", "pipelined"}})};
+    RegisterStack& stack = bench.stack();
+    const auto cycles_to_read = [&](unsigned number) {
+        const Cycles before = bench.timeline.now();
+        CHECK(stack.read(number) == number);
+        bench.tick();
+        return bench.timeline.now() - before;
+    };
+    bench.run([&] {
+        stack.call({0, 4});
+        for (const Word word : {3, 2, 1, 0}) {
+            bench.tick();
+            stack.push(word);
+        }
+        bench.tick();
+        CHECK(cycles_to_read(0) == 1);
+        CHECK(cycles_to_read(1) == 1);
+        CHECK(cycles_to_read(3) == 2);
+        stack.name_ahead(2);
+        CHECK(cycles_to_read(1) == 1);
+        CHECK(cycles_to_read(2) == 1);
+        CHECK(cycles_to_read(1) == 1);
+    });
+    CHECK(stack.read_waits.value() == 1);
+}
+
+TEST_CASE("a stack with the default settings is co-simulated as it is synthesised") {
+    Config config = plan_with({{"design", GENERATE("plain", "pipelined")}}).stacks[int_stack];
+    const cosim::Variant lean = cosim::variant_for(config);
+    CHECK((lean.is_lean && lean.width == 32 && lean.design == config.design));
+    config.policy = "block";
+    CHECK(!cosim::variant_for(config).is_lean);
 }
 
 TEST_CASE("a policy that the RTL lacks is an error") {

@@ -33,7 +33,7 @@ struct OwnRtl : ScratchFolder {
 };
 
 const std::string verify_own =
-    "callsim verify regstack --rtl 'my rtl'/*.sv --depth 4 --cycles 9000 ";
+    "callsim verify regstack --rtl 'my rtl'/*.sv --design plain --depth 4 --cycles 9000 ";
 
 std::string assertion_that(const std::string& condition) {
     return "// checks\r\nalways @(posedge clk_i) if (rst_ni) assert (" + condition +

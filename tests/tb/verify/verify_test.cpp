@@ -13,7 +13,19 @@ TEST_CASE("model and RTL agree with a plain stack, with complete coverage") {
     INFO(outcome.err);
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.out, Contains("agree for 1000000 cycles") && !Contains("missed") &&
-                                !Contains("coverage: 0 of"));
+                                Contains("pipeline: ") && !Contains("coverage: 0 of"));
+}
+
+TEST_CASE("the bench tries one design if it is asked to, and names the designs if it is unknown") {
+    const auto run = [](const char* design) {
+        return run_program(
+            {CALLSIM_PROGRAM, "verify", "regstack", "--cycles", "3000", "--design", design});
+    };
+    CHECK_THAT(run("plain").out, Contains("agree") && !Contains("pipeline"));
+    CHECK_THAT(run("pipelined").out, Contains("pipeline: ") && !Contains("regstack.sv"));
+    const Outcome unknown = run("fast");
+    CHECK(unknown.status == 2);
+    CHECK_THAT(unknown.err, Contains("pipelined"));
 }
 
 TEST_CASE("a short run names the points that it missed, and repeats with its seed") {

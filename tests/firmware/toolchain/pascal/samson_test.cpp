@@ -114,9 +114,12 @@ TEST_CASE("the suite runs with the RTL beside the model, and with four registers
     for (const auto& file :
          std::filesystem::directory_iterator{source_file("firmware/programs/pascal")}) {
         const std::string expected = on_samson.run(file).out;
-        for (const char* setting : {"regstack.impl=both", "regstack.int.registers=4"}) {
-            const Outcome outcome = on_samson.run(file, {}, {setting});
-            INFO(file.path().string() << " with " << setting << "\n" << outcome.err);
+        for (const std::vector<std::string>& settings : std::vector<std::vector<std::string>>{
+                 {"regstack.impl=both"},
+                 {"regstack.design=pipelined", "regstack.impl=both"},
+                 {"regstack.int.registers=4"}}) {
+            const Outcome outcome = on_samson.run(file, {}, settings);
+            INFO(file.path().string() << " with " << settings[0] << "\n" << outcome.err);
             CHECK(outcome.status == 0);
             CHECK(outcome.out == expected);
         }

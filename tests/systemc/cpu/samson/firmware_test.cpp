@@ -48,6 +48,8 @@ TEST_CASE("all firmware has the same cycles, bus trace and output with model, rt
         {"memory.wait_states=0"},
         {"memory.wait_states=1", "regstack.policy=background", "regstack.skip_unchanged=true"},
         {"memory.wait_states=3", "regstack.policy=block", "regstack.address.registers=8"},
+        {"memory.wait_states=0", "regstack.design=pipelined"},
+        {"memory.wait_states=1", "regstack.design=pipelined", "regstack.policy=background"},
     }));
     for (const std::string& name : all_programs()) {
         CAPTURE(name, settings);
@@ -55,6 +57,36 @@ TEST_CASE("all firmware has the same cycles, bus trace and output with model, rt
         check_same(record_of(name, settings, {"regstack.impl=rtl"}), model);
         check_same(record_of(name, settings, {"regstack.impl=both"}), model);
     }
+}
+
+TEST_CASE("a run that stops within a step shows the same registers with the model and the RTL") {
+    // A slow fetch holds a step up between its command and its clock edge.
+    const Assignments settings = {GENERATE("regstack.design=plain", "regstack.design=pipelined"),
+                                  "memory.wait_states=7",
+                                  "cache.size=8",
+                                  "cache.line=1",
+                                  "cache.ways=1",
+                                  "cache.split=true",
+                                  "cache.l2.size=4",
+                                  "cache.l2.line=1",
+                                  "cache.write_buffer=16",
+                                  "bus.arbitration=round_robin",
+                                  "regstack.skip_unchanged=true",
+                                  "regstack.word_cycles=9"};
+    Assignments with_rtl = settings;
+    with_rtl.emplace_back("regstack.impl=rtl");
+    const auto registers = [](const Assignments& given) {
+        testing::Run run{testing::firmware("programs/pascal/evaluator.pas", given, "samson")};
+        std::vector<std::uint64_t> values;
+        for (Cycles stop = 280'000; stop <= 300'000; stop += 5) {
+            run.until(stop);
+            for (const char* name : {"z0", "a0", "z_live", "a_live"}) {
+                values.push_back(run.simulation().board().read_register(name));
+            }
+        }
+        return values;
+    };
+    CHECK((registers(settings) == registers(with_rtl)));
 }
 
 TEST_CASE("all firmware prints the same under any memory, and needs neither run-ahead nor DMI") {
