@@ -1,4 +1,4 @@
-{ A loop of eight assignments. base-tracking.toml says how many levels of nesting its variables
+{ A loop of eight assignments. bases.toml says how many levels of nesting its variables
   come from, and how long the arrays between them are. }
 program bases;
 type frame = record first: integer; gap: array [1..${frame_words}] of integer; last: integer end;

@@ -1,6 +1,11 @@
-{ 1,000 transfers, and nothing else. }
+{ 500 passes of a loop. switches.toml fills in its step: none, a call, or a transfer to the
+  partner, which transfers back. }
 program coroutines;
-var home, other: coroutine; i: integer;
+var home, other: coroutine; i, last: integer;
+
+procedure nothing;
+begin
+end;
 
 procedure partner;
 begin
@@ -10,5 +15,5 @@ end;
 begin
   home := current;
   other := newcoroutine(partner, 500);
-  for i := 1 to 500 do transfer(other)
+  for i := 1 to 500 do begin last := i; ${step} end
 end.

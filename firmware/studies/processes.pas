@@ -1,14 +1,15 @@
-{ Two processes wake each other 1,000 times in all. }
+{ 500 passes of a loop. switches.toml fills in its step: none, or waking the partner, which wakes
+  this process in turn. }
 program processes;
-var ping, pong: semaphore; i: integer;
+var ping, pong: semaphore; i, last: integer;
 
 procedure partner;
-var i: integer;
 begin
-  for i := 1 to 500 do begin wait(ping); signal(pong) end
+  while true do begin wait(ping); signal(pong) end
 end;
 
 begin
   start(partner, 500);
-  for i := 1 to 500 do begin signal(ping); wait(pong) end
+  for i := 1 to 500 do begin last := i; ${step} end;
+  halt
 end.

@@ -13,7 +13,8 @@ namespace {
 constexpr std::uint64_t uncounted = std::uint64_t{1} << 32;
 constexpr std::size_t most_axes = 1000;
 constexpr std::uint64_t most_megabytes = 100;
-constexpr std::size_t bytes_a_value = 64; // beside its text
+constexpr std::size_t bytes_a_value = 64;  // beside its text
+constexpr std::size_t bytes_an_axis = 192; // in each table that has it
 
 struct Span {
     std::uint64_t first;
@@ -92,7 +93,11 @@ void Limit::add(std::span<const Axis> axes, const toml::node& table, std::uint32
             fmt::format("the {} gives its {} more than {} keys", file_kind_, items_, most_axes));
     }
     count_ += count;
-    bytes_ += count * bytes;
+    add_bytes(count * bytes + axes.size() * bytes_an_axis, table);
+}
+
+void Limit::add_bytes(std::uint64_t bytes, const toml::node& table) {
+    bytes_ += bytes;
     if (bytes_ > most_megabytes << 20) {
         fail_at(table.source(),
                 fmt::format("the keys and values of the {}'s {} take more than {} MB; split it",

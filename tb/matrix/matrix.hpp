@@ -52,6 +52,8 @@ public:
     /// Counts the combinations of some axes, each a number of times, without making any. Throws
     /// InputError at the table if the file has now passed the limit.
     void add(std::span<const Axis> axes, const toml::node& table, std::uint32_t repeats = 1);
+    /// Counts memory that the table takes beside its axes, and throws likewise.
+    void add_bytes(std::uint64_t bytes, const toml::node& table);
 
 private:
     std::uint64_t most_;

@@ -73,6 +73,8 @@ public:
         std::vector<Axis> all = subject_axes();
         all.insert(all.end(), axes_.begin(), axes_.end());
         limit.add(all, table_, std::max(common_.layouts, 1U));
+        const std::uint64_t subjects = files_.front().size() * (machines_ ? machines_->size() : 1);
+        limit.add_bytes(subjects * common_.input.size(), table_);
     }
 
     void add_points(Study& study) const {

@@ -1,6 +1,7 @@
 #include "callsim/study/synthesis.hpp"
 
 #include "callsim/run/statistics.hpp"
+#include "callsim/study/measure.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
@@ -38,15 +39,18 @@ std::string configuration_name(const std::string& design, const std::string& pol
     return upper_case(fmt::format("{},{},{},{}", design, policy, depth, width));
 }
 
-/// Throws std::invalid_argument.
+/// Throws SettingError.
 void add_configuration(Json& synthesis, const std::vector<std::string>& cells,
                        std::size_t columns) {
     const auto require = [](bool holds, const std::string& message) {
         if (!holds) {
-            throw std::invalid_argument{message};
+            throw SettingError{message};
         }
     };
     require(cells.size() == columns, fmt::format("a row must have {} cells", columns));
+    Settings names = replay_settings();
+    names.set("regstack.design", cells[0]);
+    names.set("regstack.policy", cells[1]);
     const auto number = [&](std::size_t column) {
         const auto value = parse_number(cells[column]);
         require(value.has_value(), quote(cells[column]) + " is not a whole number");
@@ -78,7 +82,7 @@ Json parse_synthesis(const std::filesystem::path& name, const std::string& text)
         for (std::string_view rest = plain_text(text, name); !rest.empty();) {
             ++line;
             const std::vector<std::string> cells = cells_in(take_line(rest));
-            if (cells == std::vector<std::string>{""}) {
+            if (std::ranges::count(cells, "") == std::ssize(cells)) {
                 continue;
             }
             if (synthesis.is_object()) {
@@ -90,9 +94,9 @@ Json parse_synthesis(const std::filesystem::path& name, const std::string& text)
             }
         }
         if (!synthesis.is_object()) {
-            throw std::invalid_argument{fmt::format("the first line must be {}", synthesis_header)};
+            throw SettingError{fmt::format("the first line must be {}", synthesis_header)};
         }
-    } catch (const std::invalid_argument& error) {
+    } catch (const SettingError& error) {
         throw InputError{
             fmt::format("{}:{}: error: {}", name.string(), std::max(line, 1U), error.what())};
     }
@@ -100,11 +104,8 @@ Json parse_synthesis(const std::filesystem::path& name, const std::string& text)
 }
 
 Json own_synthesis() {
-    Json synthesis = Json::object();
-    for (const auto& [name, text] : callsim_embedded_synthesis()) {
-        synthesis.update(parse_synthesis(name, std::string{text}));
-    }
-    return synthesis;
+    const std::string name = "synth/results.csv";
+    return parse_synthesis(name, std::string{callsim_embedded_synthesis().at(name)});
 }
 
 void add_synthesis_figures(Json& result, const Point& point, const Json& synthesis) {
@@ -113,9 +114,9 @@ void add_synthesis_figures(Json& result, const Point& point, const Json& synthes
         return;
     }
     const Json settings = to_json(point.settings());
-    const auto figures = synthesis.find(
-        configuration_name(settings.value("regstack.design", "plain"), settings["regstack.policy"],
-                           settings[depth], integer_stack_width));
+    const auto figures =
+        synthesis.find(configuration_name(settings["regstack.design"], settings["regstack.policy"],
+                                          settings[depth], integer_stack_width));
     if (figures == synthesis.end()) {
         return;
     }

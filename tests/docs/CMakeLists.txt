@@ -4,3 +4,6 @@ foreach(page README.md ${pages})
                                      $<TARGET_FILE:callsim> ${PROJECT_SOURCE_DIR}/${page})
   set_tests_properties(docs.${page} PROPERTIES LABELS docs)
 endforeach()
+
+add_test(NAME docs.results COMMAND ${PROJECT_SOURCE_DIR}/tb/publish/publish.py check $<TARGET_FILE:callsim>)
+set_tests_properties(docs.results PROPERTIES LABELS docs)

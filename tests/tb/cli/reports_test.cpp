@@ -117,7 +117,13 @@ TEST_CASE("a comparison's report names the values of a varied setting") {
 
 TEST_CASE("a study's report draws its curves, the optimum and the Pareto front") {
     const ScratchFolder folder;
-    run_callsim({"sweep", source_file("firmware/studies/policies.toml"), "-o", folder.path()});
+    const auto study = folder.write("s.toml", "traces = '" + example("pascal/hanoi.pas") + R"('
+        machines = 'samson'
+        settings.spill.episode_cost = 8
+        settings.regstack.policy = ['flush', 'restore', 'lazy', 'block', 'background']
+        settings.regstack.int.registers = '16..32'
+        chart = {y = 'cost', beside = 'optimum'})");
+    run_callsim({"sweep", study, "-o", folder.path()});
     const Json seen = seen_in(folder / "report.html", R"({
         curves: Object.fromEntries(drawn("curves").datasets.map(
             (set) => [set.label, Object.fromEntries(set.data.map(({x, y}) => [x, y]))])),

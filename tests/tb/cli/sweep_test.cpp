@@ -77,7 +77,12 @@ TEST_CASE("a study with a mistake is refused before anything runs") {
 }
 
 TEST_CASE("a study that is too large is refused before it is expanded") {
-    const auto [labels, rest, cause] = GENERATE(table<std::string, std::string, std::string>({
+    std::string many_cases = "input = '" + std::string(100'000, 'x') + "'\n";
+    for (int count = 0; count < 40'000; ++count) {
+        many_cases += "[[case]]\n";
+    }
+    const auto [labels, rest, cause] = GENERATE_COPY(table<std::string, std::string, std::string>({
+        {"", many_cases, "100 MB"},
         {"'1..49999'", "", "more than 50000 points"},
         {"1", "", "more than 1000 keys"},
         {"", "labels.a = '1..49999'\nlabels.b = '" + std::string(60'000, 'x') + "'", "100 MB"},
@@ -127,17 +132,6 @@ TEST_CASE("a name stays text in the CSV file") {
     CHECK_THAT(read_file(folder / "out/results.csv"), Catch::Contains("\n'=1+1.mac,") &&
                                                           Catch::Contains("\n\"a; b.mac\",") &&
                                                           Catch::Contains("\n\"\"\"q\"\".mac\","));
-}
-
-TEST_CASE("each study that ships runs, and its chart names columns that it has") {
-    for (const auto& file : std::filesystem::directory_iterator{source_file("firmware/studies")}) {
-        if (const ScratchFolder folder; file.path().extension() == ".toml") {
-            const Outcome outcome = run_callsim({"sweep", file.path(), "-o", folder.path()});
-            INFO(file.path().string() << "\n" << outcome.err);
-            CHECK(outcome.status == 0);
-            CHECK_THAT(outcome.err, !Catch::Contains("warning"));
-        }
-    }
 }
 
 } // namespace

@@ -106,10 +106,11 @@ TEST_CASE("the register stack's area and clock come from the synthesis results")
 
     for (const auto& [text, cause] : std::map<std::string, std::string>{
              {"", "chip.csv:1: error: the first line must be design,"},
+             {synthesis_header + "\nplane,lazy,8,32,1,1,1,1", "regstack.design cannot be"},
              {synthesis_header + "\nplain,lazy,16", "chip.csv:2: error: a row must have 8 cells"},
              {synthesis_header + "\nplain,lazy,16,32,many,1,1,1", "is not a whole number"},
              {synthesis_header + "\nplain,lazy,16,32,1,1,1,0", "fmax_mhz takes a number above 0"},
-             {synthesis_header + "\na,b,1,1,1,1,1,\na,b,1,1,2,2,2,",
+             {synthesis_header + "\nplain,lazy,8,32,1,1,1,\nplain,lazy,8,32,2,2,2,",
               "chip.csv:3: error: an earlier"}}) {
         folder.write("chip.csv", text);
         check_study_refused(folder, study, cause);
