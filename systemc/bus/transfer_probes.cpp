@@ -4,7 +4,7 @@ namespace callsim {
 
 TransferProbes::TransferProbes(unsigned address_bits, unsigned data_bits, const char* kind_name)
     : kind{kind_name, Probe::text, "The transfer under way: fetch, read or write"},
-      address{"address", address_bits, "The latest transfer's address"},
+      address{"address", address_bits, "The transfer's address"},
       data{"data", data_bits, "Its data, or its first 8 bytes; unknown until memory gives it",
            Probe::unknown} {}
 
@@ -42,7 +42,11 @@ void HandshakeProbes::end(const Transfer& transfer, bool is_answered) {
     ready_.schedule(after - 1, 1);
     transfer_.end(transfer, is_answered);
     ready_.schedule(after, 0);
-    valid_.schedule(after, 0);
+    // An idle port shows nothing of its past, which probes that have slept would not know.
+    for (Probe* probe : {&valid_, &write_, &size_, &transfer_.address}) {
+        probe->schedule(after, 0);
+    }
+    transfer_.data.schedule(after, Probe::unknown);
 }
 
 } // namespace callsim

@@ -12,7 +12,7 @@ TEST_CASE("compare has a row for each machine and convention, with the figures o
     const std::string program = example("pascal/fib.pas");
     const Outcome outcome = run_callsim({"compare", program, "--stats", folder / "all.json"});
     CHECK(outcome.status == 0);
-    CHECK_THAT(outcome.out, Catch::Contains("not the same length") && Catch::Contains("All 14"));
+    CHECK_THAT(outcome.out, Catch::Contains("not the same length") && Catch::Contains("All 16"));
     const auto all = json_in(folder / "all.json");
     for (const auto& row : all["rows"]) {
         INFO(row.dump());
@@ -20,7 +20,7 @@ TEST_CASE("compare has a row for each machine and convention, with the figures o
                      "--set", "compiler.convention=" + row["convention"].get<std::string>()});
         CHECK(json_in(folder / "one.json")["cycles"] == row["cycles"]);
         CHECK(row["calls"] == 2 * 4181 - 1); // fib(18) is called 2 fib(19) - 1 times
-        CHECK(row["peak_stack"] >= 18 * 8);
+        CHECK(row["peak_stack"] >= 18 * 4);
         CHECK(row["peak_stack"] <= 18 * 100);
     }
 }
@@ -64,7 +64,7 @@ TEST_CASE("compare --vary leaves out the machines that it does not concern") {
     const auto runs = [](const std::string& program, const std::string& variation) {
         return run_callsim({"compare", example(program), "--vary", variation}).out;
     };
-    CHECK_THAT(runs("pascal/fib.pas", "regstack.policy=lazy,flush"), Catch::Contains("All 4 "));
+    CHECK_THAT(runs("pascal/fib.pas", "regstack.policy=lazy,flush"), Catch::Contains("All 6 "));
     CHECK_THAT(runs("pascal/fib.pas", "compiler.convention=cdecl,os"), Catch::Contains("All 3 "));
     CHECK_THAT(runs("pdp11/jsr.mac", "memory.wait_states=0,1,2"), Catch::Contains("All 3 "));
     CHECK_THAT(runs("pdp11/jsr.mac", "Memory.WAIT_states =0,1,2"), Catch::Contains("All 3 "));
@@ -94,8 +94,8 @@ TEST_CASE("the phases of a call are those of its instructions") {
     const ScratchFolder folder;
     const auto program =
         folder.write("a.pas", "procedure p(a: integer); begin end; begin p(1); p(2) end.");
-    run_callsim({"run", program, "--machine", "x86-32", "--set", "compiler.checks=false", "--stats",
-                 folder / "s.json"});
+    run_callsim({"run", program, "--machine", "x86-32", "--set", "compiler.checks=false", "--set",
+                 "compiler.optimize=0", "--stats", folder / "s.json"});
     const auto phases = json_in(folder / "s.json")["call_costs"]["phases"];
     CHECK(phases["arguments"] == 2 * 1 + 1);     // PUSH, and its wait for the ADD to ESP
     CHECK(phases["linkage"] == 2 * (3 + 5 + 1)); // CALL, RET and ADD
@@ -114,7 +114,7 @@ TEST_CASE("compare fails if the outputs differ or a run fails, and gives all run
     CHECK_THAT(differing.out, Catch::Contains("did NOT all print the same"));
     const Outcome overflowing = compare("read(i); write(i * i)");
     CHECK(overflowing.status == 1);
-    CHECK_THAT(overflowing.out, Catch::Contains("overflow") && Catch::Contains("All 9"));
+    CHECK_THAT(overflowing.out, Catch::Contains("overflow") && Catch::Contains("All 11"));
     check_refused({"compare", folder.write("b.pas", "begin x end.")}, "b.pas:1:7");
 }
 

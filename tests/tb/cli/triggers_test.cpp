@@ -61,8 +61,8 @@ TEST_CASE("a trigger gives the very waves that a run with all probes awake gives
         Words{"--machine", "samson", "--set", "regstack.impl=both"});
     CAPTURE(options);
     const Words run = Words{"run", example("pascal/fib.pas")} + options;
-    const Outcome plain = run_callsim(run + Words{"--stack-at", "fib:600"});
-    const auto [outcome, cycle] = triggered(run, "call:fib:600");
+    const Outcome plain = run_callsim(run + Words{"--stack-at", "fib:900"});
+    const auto [outcome, cycle] = triggered(run, "call:fib:900");
     CHECK(cycle == cycle_after(plain.err, "the stack at cycle "));
     CHECK(cycle > 17'000); // or the probes would not have slept
     CHECK(outcome.out == plain.out);

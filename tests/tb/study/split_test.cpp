@@ -3,11 +3,13 @@
 namespace callsim::testing {
 namespace {
 
-/// The call before the loop keeps the procedure in both programs.
+/// The call before the loop keeps the procedure in both programs. The statement stands four times,
+/// so that a call lies at several places within a fetch.
 std::string loop_around(const std::string& statement) {
+    const std::string step = "; " + statement + "; g := g + 1";
     return "var g, i: integer; procedure p(a, b: integer); begin end;\n"
-           "begin p(1, 2); for i := 1 to 200 do begin g := i; " +
-           statement + "; g := g + 1 end end.";
+           "begin p(1, 2); for i := 1 to 200 do begin g := i" +
+           step + step + step + step + " end end.";
 }
 
 TEST_CASE("the phases of a call are what it adds to a loop, on every machine") {
@@ -15,7 +17,7 @@ TEST_CASE("the phases of a call are what it adds to a loop, on every machine") {
     const ScratchFolder folder;
     const auto with = compared(folder.write("a.pas", loop_around("p(i, 7)")), {"--set", setting});
     const auto without = compared(folder.write("b.pas", loop_around("")), {"--set", setting});
-    REQUIRE(with.size() >= 14);
+    REQUIRE(with.size() >= 16);
     for (std::size_t row = 0; row < with.size(); ++row) {
         CAPTURE(setting, with[row]["machine"], with[row]["convention"]);
         const auto added = [&](const char* column) {
