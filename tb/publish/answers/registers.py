@@ -44,6 +44,17 @@ def fill(page: Page) -> None:
         f"design's is {described(plain)}: {plain[TIME] / best[TIME]:.2f} times the time, with "
         f"{plain['luts'] / best['luts']:.1f} times the LUTs. The winner stays ahead as long as the "
         f"rest of the processor can run at {slowest_clock:.0f} MHz or more."))
+    alike = where(units, {DESIGN: best[DESIGN]})
+    clocks = [unit["fmax_mhz"] for unit in alike]
+    fewest_cycles = min(unit["ratio"] for unit in alike)
+    enough = next(unit for unit in alike if unit["ratio"] < 1.01 * fewest_cycles)
+    page.paragraph("depth", (
+        f"**For these programs {enough[DEPTH]} registers are enough.** They come within 1% of the "
+        f"fewest cycles of any depth, with {enough['luts']:,} LUTs. The {best[DESIGN]} design's Fmax "
+        f"lies between {min(clocks):.0f} and {max(clocks):.0f} MHz, and does not fall with depth. "
+        "Which depth has the highest is an accident of the tools, so do not choose a depth by it. "
+        "Only deep recursion pays for more registers."))
+    page.claim("does not fall with depth", clocks != sorted(clocks)[::-1])
     page.table("units", ["Design", "Depth", "LUTs", "Flip-flops", "RAM blocks", "Fmax, MHz",
                          "Cycles", "In spills and fills", "The same in `ackermann`"],
                [[code(unit[DESIGN]), unit[DEPTH], figure(unit, "luts"), figure(unit, "flip_flops"),
