@@ -37,9 +37,13 @@ std::string Sequencer::disassemble(Word address, const std::array<Word, 3>& word
     return text ? *text : pdp11::disassemble(address, words).text;
 }
 
-Stop Sequencer::run() {
+void Sequencer::note_observers() {
     is_observed_ = display_.is_on();
     is_plain_ = !is_observed_ && !user_;
+}
+
+Stop Sequencer::run() {
+    note_observers();
     first_fetch();
     while (true) {
         try {

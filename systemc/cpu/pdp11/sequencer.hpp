@@ -83,6 +83,7 @@ private:
     // Steps.
     template <std::size_t Number>
     static void run_routine(Sequencer& sequencer);
+    void note_observers();
     void run_routine_observed(unsigned number);
     void run_user_routine(const UserRoutine& routine);
     void run_step_observed(const micro::Step& step, Cause cause);
@@ -129,7 +130,7 @@ private:
     Counter traps_{"traps"};
     Probe init_probe_{"init", 1, "INIT: RESET clears the devices"};
     SequencerDisplay display_;
-    WakeHook wake_hook_{[this] { is_observed_ = display_.is_on(); }};
+    WakeHook wake_hook_{[this] { note_observers(); }};
 };
 
 } // namespace callsim::pdp11
