@@ -151,9 +151,18 @@ private:
             for (const std::string& name : names) {
                 if (std::error_code absent; fs::is_regular_file(name, absent) &&
                                             !name.starts_with(folder_.path().string())) {
-                    read(name);
+                    make_known(name, read);
                 }
             }
+        }
+    }
+
+    /// A reader need not have the host's own files, such as its headers, which gcc found by itself.
+    static void make_known(const std::string& name, const FileReader& read) {
+        try {
+            read(name);
+        } catch (const InputError&) {
+            return;
         }
     }
 
