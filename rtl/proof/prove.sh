@@ -24,14 +24,16 @@ if [[ -f bus/$top.sv ]]; then
 fi
 
 # Nothing is asserted in the first cycle, so the step of the induction is its base too. yosys only
-# writes the problem down, since its own solver is far slower than CaDiCaL.
+# writes the problem down, since its own solver is far slower than CaDiCaL. A read past the
+# end of a register file gives any word at all.
 yosys -q -p "
     $(read_design "$sources" "$top" "Depth=$depth" "${@:3}")
     prep -flatten
+    check -assert
     memory_map
+    setundef -undriven -anyseq
     opt -fast -keepdc
     dffunmap
-    check -assert
     design -save prepared
 
     chformal -cover -remove

@@ -3,6 +3,7 @@
 #include "callsim/regstack/pins.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace callsim::verify {
 
@@ -95,6 +96,19 @@ void Stimulus::name_ahead(Inputs& inputs, unsigned live, bool is_ready) {
     inputs.b = {chance(named.b.number < live ? 70 : 2), draw_read(next_live).number};
 }
 
+/// Few background fills end, so the commands that can collide with one are made likelier there.
+void Stimulus::crowd_a_fill(Inputs& inputs, const Status& status) {
+    const bool follows_fill = std::exchange(
+        has_filled_, status.ready && status.moving == Direction::fill && inputs.mem_ready);
+    Command& command = inputs.command;
+    if (follows_fill && chance(25)) {
+        command.op = Op::ret;
+        command.window = {status.resident, status.resident};
+    } else if ((follows_fill || has_filled_) && chance(40)) {
+        command.op = Op::write;
+    }
+}
+
 Inputs Stimulus::next(const PlainStack& stack, const Status& status) {
     Inputs inputs{.command = draw_command(stack),
                   .a = draw_read(stack.window().live),
@@ -104,6 +118,7 @@ Inputs Stimulus::next(const PlainStack& stack, const Status& status) {
                   .mem_ready = chance(memory_ready_percent_),
                   .mem_rdata = random_() & mask_};
     if (read_stage_.is_present()) {
+        crowd_a_fill(inputs, status);
         name_ahead(inputs, stack.window().live, status.ready);
     }
     if (status.mem_valid && !status.mem_write && inputs.mem_ready) {

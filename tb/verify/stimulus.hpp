@@ -34,6 +34,7 @@ private:
     regstack::Op draw_op(const PlainStack& stack);
     regstack::Command draw_command(const PlainStack& stack);
     regstack::ReadPort draw_read(unsigned live);
+    void crowd_a_fill(regstack::Inputs& inputs, const regstack::Status& status);
     void name_ahead(regstack::Inputs& inputs, unsigned live, bool is_ready);
 
     std::mt19937_64 random_;
@@ -44,6 +45,7 @@ private:
     unsigned bus_idle_percent_ = 0;
     unsigned call_percent_ = 0;
     bool is_growing_ = true;
+    bool has_filled_ = false; ///< in the background, in the last cycle
 };
 
 } // namespace callsim::verify
