@@ -154,8 +154,10 @@ std::pair<Cycles, std::string> first_difference(Observed& one, const Observed& o
     std::string names;
     for (Cycles cycle = from; cycle < to; ++cycle) {
         for (const auto& [name, changes] : one.waves) {
-            if (value_at(one.waves, name, cycle * period) !=
-                value_at(other.waves, name, cycle * period)) {
+            // The caption is no signal: it spells the whole instruction from its first cycle.
+            if (!name.ends_with(".instruction") &&
+                value_at(one.waves, name, cycle * period) !=
+                    value_at(other.waves, name, cycle * period)) {
                 names += name + " ";
             }
         }

@@ -196,12 +196,8 @@ public:
             const micro::Action kept = std::exchange(suspect.order->action, {});
             const Ending without = ending_of(program, changed_, rubbish_);
             suspect.order->action = kept;
-            const bool is_missed =
-                suspect.is_short_cut ? without.cycles != right.cycles : without.seen != right.seen;
-            if (is_missed && rubbish_ > 1000) {
-                fmt::print("late {} {}{}\n", rubbish_, suspect.step->place, suspect.order->text);
-            } // DEBUG
-            return is_missed;
+            return suspect.is_short_cut ? without.cycles != right.cycles
+                                        : without.seen != right.seen;
         });
     }
 
@@ -231,6 +227,11 @@ constexpr std::array rare_cases{
     "41200001 89200010 0932 0A01",     // the key of a block that is not there
     "9C000000 41FFF123 0A01",          // a channel
     "41100005 8910001D 8B100002 0A01", // a negative number that loses a zero in SLA's moves by 1
+    "41100001 8910001E 8B100002 0A01", // and a positive one that loses a one
+    "41200001 8920001E 8F200002 0A01", // SLDA overflows only in its moves by 1,
+    "41200005 8920001D 8F200002 0A01", // and with a negative number too
+    "05C0 4F30C00E 0A01 0700 0700 0700 0700 00000300 0000000D", // CVB of -3,000,000,000,
+    "05C0 4F30C00E 0A01 0700 0700 0700 0700 00000300 0000000C", // and of 3,000,000,000
 };
 
 TEST_CASE("every step is a wait or padding, or has transfers that a program's result needs") {
@@ -255,7 +256,7 @@ TEST_CASE("every step is a wait or padding, or has transfers that a program's re
     for (const Encoding& encoding : RandomCases::instructions()) {
         open.emplace_back(encoding, list_microcode(encoding.mnemonic));
     }
-    for (unsigned round = 0; round < 300 && !open.empty(); ++round) {
+    for (unsigned round = 0; round < 3000 && !open.empty(); ++round) {
         for (const auto& [encoding, listing] : open) {
             unproven.try_with(Trial{random.make(encoding)});
         }

@@ -21,6 +21,7 @@ struct Course {
     std::string ending;
     std::set<unsigned> steps;
     bool has_ended = false;
+    bool has_faulted = false;
 };
 
 /// A program whose semaphore is called `irq` gets an interrupt at its start.
@@ -45,6 +46,7 @@ Course course_of(const Program& program, bool notes_steps) {
     }
     course.ending = run.until(5000).stop().message + run.output();
     course.has_ended = run.stop().reason != Stop::Reason::limit;
+    course.has_faulted = run.stop().reason == Stop::Reason::fault;
     return course;
 }
 
@@ -78,7 +80,22 @@ std::vector<std::string> trials() {
     const std::string look = thrice("DROP|RDROP|ADROP");
     const std::string nested =
         ".proc f|CALLN g, 0|RET|.end|.proc g|FRAME 2|CALLN h, 2|RET|.end|.proc h|FRAME 1|RET|.end|";
+    const std::string unlike = "LD 11|LD 12|RLD 13|RLD 14|LEA 15|LEA 16|";
+    const auto under_main = [&](const std::string& statements) {
+        return main_of(mixed + "CALL p|DROP|RDROP|ADROP|RET") + ".proc p|" + statements +
+               "|RET|.end|";
+    };
     std::vector<std::string> sources = {
+        main_of(".local c, 4|.local d, 4|LD 7|ST c|LD 8|ST d|LD c|ALD d|RET"),
+        main_of("LD -3|ABS|RLD -1.5|RABS|RET"),
+        main_of("SCALLN f, 0|RET") + nested,
+        main_of("LD 0|CHK 0, 1|LEA s|LD 512|CREATE c|RET") + ".proc c|RET|.end|",
+        main_of(spawn + "LD 0|CHK 0, 1|YIELD|RET") + ".proc p|LD 1|RET|.end|",
+        under_main(unlike),
+        under_main(unlike + "SCALL none") + ".proc none|RET|.end|",
+        under_main(unlike + "SCALL one") + ".proc one zra|RET|.end|",
+        under_main("LD 1|CALLN mid, 0|DROP|x: LD 2|DROP") +
+            ".proc mid|LD 4|LD 5|LD 6|CALLN out, 0|RET|.end|.proc out|FRAME 2|UNWIND p.x|.end|",
         main_of("LD 2|CHK 3, 5|HALT"),
         main_of("LD 9|CHK 3, 5|HALT"),
         main_of("LD 2|CHK 300, 500|HALT"),
@@ -165,9 +182,10 @@ TEST_CASE("every step moves a value that a later step or the program uses, or is
             runs.emplace_back(std::move(program), std::move(course));
         }
     }
+    // A step that faults is not announced, so every run with a fault is tried.
     const auto changes_a_run = [&runs](const microcode::Source& source, unsigned step) {
         return std::ranges::any_of(runs, [&](const std::pair<Program, Course>& run) {
-            if (!run.second.steps.contains(step)) {
+            if (!run.second.steps.contains(step) && !run.second.has_faulted) {
                 return false;
             }
             Program edited = run.first;
@@ -188,8 +206,11 @@ TEST_CASE("every step moves a value that a later step or the program uses, or is
             }
         }
     }
-    // The list of padding is empty.
-    CHECK(excused == std::vector<std::string>{"dispatch: wait for an interrupt"});
+    // As docs/samson.md lists them: padding, a wait, and a step that never runs.
+    CHECK(excused == std::vector<std::string>{
+                         "RECEIVE: write data line [other.at] <- other; return",
+                         "dispatch: wait for an interrupt",
+                         "stay ready: write data word [segment] <- segment; ready <- segment"});
 
     // The control: a step that only takes time changes no run.
     microcode::Source padded = samson::microcode_source("SCALL");
