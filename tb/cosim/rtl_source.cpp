@@ -46,8 +46,8 @@ fs::path folder_of_our_files() {
 
 std::vector<fs::path> default_files(const std::string& top) {
     std::vector<fs::path> files;
-    std::istringstream configured{top == "regstack" ? CALLSIM_RTL_SOURCES : ""};
-    for (std::string file; std::getline(configured, file, '|');) {
+    std::istringstream configured{CALLSIM_RTL_SOURCES};
+    for (std::string file; top == "regstack" && std::getline(configured, file, '|');) {
         files.emplace_back(file);
     }
     return files.empty() ? std::vector{folder_of_our_files()} : files;
@@ -89,7 +89,7 @@ std::vector<fs::path> ordered_files(const std::vector<fs::path>& given) {
         }
         files.insert(files.end(), named.begin(), named.end());
     }
-    std::ranges::stable_partition(files, declares_package);
+    std::stable_partition(files.begin(), files.end(), declares_package);
     return files;
 }
 

@@ -16,6 +16,7 @@ struct BusState {
     Opcode opcode = Opcode::not_asked_for;
     bool has_ended = false;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
     auto operator<=>(const BusState&) const = default;
 
     /// Takes a step; returns why it cannot, if so.

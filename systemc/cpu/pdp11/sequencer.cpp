@@ -151,7 +151,9 @@ void Sequencer::run_plan(const Plan& plan) {
     for (const std::uint8_t number : plan.routines()) {
         if (is_plain_) [[likely]] {
             code[number](*this);
-        } else if (user_ && !user_->routine(number).steps.empty()) {
+            continue;
+        }
+        if (user_ && !user_->routine(number).steps.empty()) {
             run_user_routine(user_->routine(number));
         } else if (is_observed_) {
             run_routine_observed(number);

@@ -47,8 +47,9 @@ std::pair<Outcome, Cycles> triggered(const Words& run, const std::string& event,
                                 "30", "--wave-after", "20"},
                     input);
     const Cycles cycle = cycle_after(outcome.err, "trigger: at cycle ");
-    CHECK(differences_from_plain(folder / "a.vcd", run, cycle - std::min<Cycles>(cycle, 30),
-                                 cycle + 21, input) == Words{});
+    CHECK_THAT(differences_from_plain(folder / "a.vcd", run, cycle - std::min<Cycles>(cycle, 30),
+                                      cycle + 21, input),
+               Catch::Equals(Words{}));
     return {outcome, cycle};
 }
 
@@ -256,8 +257,8 @@ TEST_CASE("the debugger starts and stops waveforms, and finishes one that is lef
                                             "\ncycle 100\nwave stop\n" + "wave start " +
                                             (folder / "b.fst").string() + " sync,rply\nstep 3\n");
     CHECK(outcome.status == 0);
-    CHECK(differences_from_plain(folder / "a.vcd", Words{"run"} + program, 20'000, 20'100) ==
-          Words{});
+    CHECK_THAT(differences_from_plain(folder / "a.vcd", Words{"run"} + program, 20'000, 20'100),
+               Catch::Equals(Words{}));
     CHECK(read_waves(folder / "b.fst").size() == 4);
     for (const std::string mistake : {"wave", "wave stop", "wave start a.txt", "wave a.fst"}) {
         CHECK(run_callsim(Words{"debug"} + program, mistake).status == 2);

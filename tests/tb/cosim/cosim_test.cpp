@@ -79,8 +79,8 @@ TEST_CASE("model, rtl and both take the same cycles and make the same transfers"
 }
 
 TEST_CASE("the RTL and the model agree wherever a run is stopped") {
-    const auto [design, policy] =
-        GENERATE(table<std::string, std::string>({{"plain", "background"}, {"pipelined", "lazy"}}));
+    const std::string design = GENERATE("plain", "pipelined");
+    const std::string policy = design == "plain" ? "background" : "lazy";
     for (Cycles limit = 200; limit < 260; ++limit) {
         const auto run = [&](const char* impl) {
             return run_random_program(

@@ -143,7 +143,8 @@ TEST_CASE("the bus signals alone give the bus trace") {
     const auto decoded = rows_before(compared, decode(observed, machine, compared));
     std::vector<std::string> differing;
     std::ranges::set_symmetric_difference(traced, decoded, std::back_inserter(differing));
-    CHECK(differing == std::vector<std::string>{});
+    CAPTURE(differing);
+    CHECK(differing.empty());
     CHECK(traced.size() > 20);
 }
 

@@ -262,7 +262,7 @@ TEST_CASE("every step is a wait or padding, or has transfers that a program's re
         }
         std::erase_if(open, [&](const auto& each) { return !unproven.is_among(each.second); });
     }
-    CHECK(unproven.as_text() == std::string{});
+    CHECK_THAT(unproven.as_text(), Catch::Equals(""));
 }
 
 TEST_CASE("the tables and their compiled form agree, and each cycle is a step or a named wait") {
