@@ -25,6 +25,8 @@ struct Subject {
     std::filesystem::path folder{}; ///< the study's, if that is not the current one
     unsigned layouts = 0;           ///< over which each point is repeated; 0 is one plain run
     bool has_same_output = true;    ///< as the other points of its program, or else it fails
+    std::string board{};            ///< as the study spells it, like the configuration file
+    std::string config{};
 };
 
 /// One value of one of a study's columns.

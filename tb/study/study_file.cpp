@@ -3,6 +3,7 @@
 #include "callsim/study/baseline.hpp"
 #include "callsim/study/layouts.hpp"
 #include "callsim/study/measure.hpp"
+#include "callsim/study/surroundings.hpp"
 #include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/text.hpp"
@@ -120,11 +121,12 @@ private:
         } else if (key == "machines") {
             machines_.emplace(key, node, Axis::Ranges::kept_as_text);
         } else if (key == "board") {
-            const std::string board = text_value(key, node);
+            const std::string& board = common_.board = text_value(key, node);
             request_.board =
                 extension_of(board) == ".toml" ? (common_.folder / board).string() : board;
         } else if (key == "config") {
-            request_.config = common_.folder / text_value(key, node);
+            common_.config = text_value(key, node);
+            request_.config = common_.folder / common_.config;
         } else if (key == "input") {
             common_.input = text_value(key, node);
         } else if (key == "max_cycles") {
@@ -321,6 +323,7 @@ Study read_study(const std::filesystem::path& path) {
     for (const Point& point : study.points) {
         static_cast<void>(point.settings());
     }
+    label_surroundings(study.points);
     if (!baseline.empty()) {
         study.baselines = baselines_of(study.points, baseline);
     }
