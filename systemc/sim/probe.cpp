@@ -53,6 +53,10 @@ void set_probes_asleep(const sc_core::sc_object& root, bool are_asleep) {
     for (Probe* probe : find_all<Probe>(root)) {
         probe->is_asleep_ = are_asleep;
     }
+    call_wake_hooks(root);
+}
+
+void call_wake_hooks(const sc_core::sc_object& root) {
     for (const WakeHook* hook : find_all<WakeHook>(root)) {
         hook->call();
     }

@@ -116,6 +116,9 @@ private:
 /// instructions until all of them are up to date.
 void set_probes_asleep(const sc_core::sc_object& root, bool are_asleep);
 
+/// Has the units below a module look again at who watches them. Call with the kernel paused.
+void call_wake_hooks(const sc_core::sc_object& root);
+
 /// A unit keeps its probes up to date together, and asks only one of them whether it is on. So
 /// whoever connects only some calls this, for a module that holds their units.
 void turn_probes_on(const sc_core::sc_object& root);

@@ -14,8 +14,14 @@ class Tap : public sc_core::sc_object {
 public:
     explicit Tap(const char* name) : sc_object{name} {}
 
-    void listen(std::function<void(const Event&)> listener) {
-        listeners_.push_back(std::move(listener));
+    /// The owner is any address by which to forget the listener.
+    void listen(std::function<void(const Event&)> listener, const void* owner = nullptr) {
+        listeners_.push_back({std::move(listener), owner});
+    }
+
+    /// Call with the kernel paused, and then call_wake_hooks(), so that the units spare the work.
+    void forget(const void* owner) {
+        std::erase_if(listeners_, [owner](const Listener& each) { return each.owner == owner; });
     }
 
     [[nodiscard]] bool is_on() const { return !listeners_.empty(); }
@@ -28,13 +34,18 @@ public:
     }
 
 private:
+    struct Listener {
+        std::function<void(const Event&)> hear;
+        const void* owner;
+    };
+
     void tell(const Event& event) const {
-        for (const auto& listener : listeners_) {
-            listener(event);
+        for (const Listener& listener : listeners_) {
+            listener.hear(event);
         }
     }
 
-    std::vector<std::function<void(const Event&)>> listeners_;
+    std::vector<Listener> listeners_;
 };
 
 } // namespace callsim

@@ -3,8 +3,21 @@
 #include "callsim/sim/hierarchy.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace callsim {
+namespace {
+
+DepthHistory::Interval joined(const DepthHistory::Interval& first, DepthHistory::Interval second) {
+    second.least_depth = std::min(first.least_depth, second.least_depth);
+    second.most_depth = std::max(first.most_depth, second.most_depth);
+    for (const auto& [procedure, words] : first.spilled_for) {
+        second.spilled_for[procedure] += words;
+    }
+    return second;
+}
+
+} // namespace
 
 DepthHistory::DepthHistory(Processor& processor, const CallStack& calls) : calls_{calls} {
     for (const Counter* counter : find_all<Counter>(processor)) {
@@ -25,11 +38,7 @@ void DepthHistory::note(Cycles now) {
             continue;
         }
         for (std::size_t index = 0; index < most_intervals / 2; ++index) {
-            const Interval first = intervals_[2 * index];
-            const Interval second = intervals_[2 * index + 1];
-            intervals_[index] = {std::min(first.least_depth, second.least_depth),
-                                 std::max(first.most_depth, second.most_depth), second.spilled,
-                                 second.filled};
+            intervals_[index] = joined(intervals_[2 * index], intervals_[2 * index + 1]);
         }
         intervals_.resize(most_intervals / 2);
         width_ *= 2;
@@ -40,8 +49,12 @@ void DepthHistory::note(Cycles now) {
     };
     depth_ = calls_.depth();
     Interval& last = intervals_.back();
-    last = {std::min(last.least_depth, depth_), std::max(last.most_depth, depth_), sum(spilled_),
-            sum(filled_)};
+    last.least_depth = std::min(last.least_depth, depth_);
+    last.most_depth = std::max(last.most_depth, depth_);
+    last.filled = sum(filled_);
+    if (const std::uint64_t spilled = sum(spilled_); spilled != last.spilled) {
+        last.spilled_for[calls_.running()] += spilled - std::exchange(last.spilled, spilled);
+    }
 }
 
 } // namespace callsim

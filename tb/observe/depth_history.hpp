@@ -3,6 +3,8 @@
 #include "callsim/observe/call_stack.hpp"
 #include "callsim/sim/counter.hpp"
 
+#include <map>
+
 namespace callsim {
 
 /// The depth of calls and the words spilled and filled, over time. Its intervals double whenever
@@ -14,6 +16,8 @@ public:
         std::size_t most_depth;
         std::uint64_t spilled = 0; ///< since the start of the run
         std::uint64_t filled = 0;
+        /// The words of this interval alone, by the procedure that was being entered.
+        std::map<CallStack::Index, std::uint64_t> spilled_for{};
     };
 
     DepthHistory(Processor& processor, const CallStack& calls);
