@@ -172,7 +172,9 @@ private:
         add_path(app, "--call-trace", files.call_trace, "Write a line for each call and return");
         add_path(app, "--chrome-trace", files.chrome_trace,
                  "Write the calls as JSON for Perfetto or speedscope");
-        add_path(app, "--report", files.report, "Write an HTML report");
+        CLI::Option* report = add_path(app, "--report", files.report, "Write an HTML report");
+        add_number(app, "--report-at", files.report_at, "Give it the steps from this cycle too")
+            ->needs(report);
         app.add_flag("--profile", options.prints_profile, "Print each procedure's cycles");
         app.add_flag("--annotate", options.prints_source,
                      "Print the source with each line's cycles and causes");
@@ -229,6 +231,7 @@ private:
         add_path(app, "A", options.a, "The statistics of one run")->required();
         add_path(app, "B", options.b, "Those of the other")->required();
         add_path(app, "--stats", options.statistics, "Write the differences as JSON");
+        add_path(app, "--report", options.report, "Write an HTML report");
     }
 
     void add_sweep() {

@@ -61,6 +61,7 @@ struct DiffOptions {
     std::filesystem::path a;
     std::filesystem::path b;
     std::filesystem::path statistics;
+    std::filesystem::path report{};
 };
 int explain_difference(const DiffOptions& options);
 

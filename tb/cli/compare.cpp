@@ -2,6 +2,7 @@
 #include "callsim/cli/host_terminal.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/report/studies.hpp"
+#include "callsim/run/input_log.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/study/comparison.hpp"
@@ -11,7 +12,7 @@
 namespace callsim::cli {
 namespace {
 
-std::string compare_command(const CompareOptions& options) {
+std::string compare_command(const CompareOptions& options, const InputLog& input) {
     std::vector<std::string> words = command_words(options.program);
     words.insert(words.begin(), {"callsim", "compare"});
     for (const std::string& machine : options.machines) {
@@ -23,7 +24,10 @@ std::string compare_command(const CompareOptions& options) {
     if (options.layouts) {
         words.insert(words.end(), {"--layouts", std::to_string(*options.layouts)});
     }
-    return shell_command(words);
+    if (options.max_cycles != never) {
+        words.insert(words.end(), {"--max-cycles", std::to_string(options.max_cycles)});
+    }
+    return command_with_input(words, input);
 }
 
 int worst_status(const study::Json& comparison) {
@@ -56,11 +60,12 @@ int compare(const CompareOptions& options) {
         options.statistics.empty() ? nullptr : &outputs.open(options.statistics);
     OutputFile* page = options.report.empty() ? nullptr : &outputs.open(options.report);
 
-    HostTerminal terminal;
+    HostTerminal host;
+    LoggedTerminal terminal{host};
     study::Json comparison = study::compare(
         contestants, terminal, options.max_cycles, [](Cycles) { return !was_interrupted(); },
         variations, static_cast<unsigned>(options.layouts.value_or(0)));
-    comparison["command"] = compare_command(options);
+    comparison["command"] = compare_command(options, terminal.log());
     fmt::print("{}", study::comparison_table(comparison));
     if (statistics != nullptr) {
         statistics->write(json_text(comparison));

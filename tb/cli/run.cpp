@@ -1,5 +1,6 @@
 #include "callsim/cli/commands.hpp"
 #include "callsim/cli/host_terminal.hpp"
+#include "callsim/cli/report_rerun.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/cli/triggered_wave.hpp"
 #include "callsim/run/profile_table.hpp"
@@ -47,14 +48,20 @@ private:
     Clock::time_point next_ = Clock::now() + std::chrono::seconds{1};
 };
 
-RecordingRequest recordings_for(const RunOptions& options) {
+/// Gives a report what only the end of the run can tell.
+void complete_report(Recordings& recordings, ReportRerun& rerun, const RunOptions& options,
+                     const InputLog& input, Cycles limit) {
     std::vector<std::string> words = command_words(options.program);
     words.insert(words.begin(), {"callsim", "run"});
-    if (options.max_cycles != never) {
-        words.insert(words.end(), {"--max-cycles", std::to_string(options.max_cycles)});
+    if (limit != never) {
+        words.insert(words.end(), {"--max-cycles", std::to_string(limit)});
     }
+    recordings.set_command(command_with_input(words, input));
+    rerun.complete(*recordings.report(), input, limit);
+}
+
+RecordingRequest recordings_for(const RunOptions& options) {
     RecordingRequest request = options.recordings;
-    request.command = shell_command(words);
     request.profiles_lines = request.profiles_lines || options.prints_source;
     request.is_wave_deferred = options.trigger.event.has_value();
     return request;
@@ -81,7 +88,14 @@ int run(const RunOptions& options) {
     if (options.trigger.event) {
         triggered.emplace(program, terminal, options);
     }
-    Simulation simulation{program, triggered ? triggered->console() : terminal};
+    LoggedTerminal console{triggered ? triggered->console() : terminal};
+    std::optional<ReportRerun> report_rerun;
+    if (options.recordings.report.empty()) {
+        console.close_log();
+    } else {
+        report_rerun.emplace(program);
+    }
+    Simulation simulation{program, console};
     catch_interrupts();
     Recordings recordings{simulation, recordings_for(options)};
     StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
@@ -110,6 +124,11 @@ int run(const RunOptions& options) {
     });
     progress.erase();
     flush_standard_output();
+    if (report_rerun) {
+        const bool is_cut = stop.reason == Stop::Reason::interrupt;
+        complete_report(recordings, *report_rerun, options, console.log(),
+                        is_cut ? simulation.processor().timebase().now() : options.max_cycles);
+    }
     recordings.finish(stop);
     if (options.at_end) {
         options.at_end(simulation);

@@ -35,4 +35,7 @@ nlohmann::ordered_json to_json(const Difference& difference);
 /// What `diff` prints.
 std::string to_table(const Difference& difference);
 
+/// What `diff --report` holds.
+std::string to_page(const Difference& difference, const std::string& command);
+
 } // namespace callsim::diff

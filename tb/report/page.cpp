@@ -52,8 +52,11 @@ std::string page(std::string_view body, const std::vector<std::string_view>& scr
 std::string page_around(std::string_view body, const std::vector<std::string_view>& scripts,
                         std::string data) {
     const auto files = callsim_embedded_page();
-    std::string elements = script_element(callsim_embedded_chart().at("chart.min.js")) +
-                           script_element(files.at("common.js"));
+    std::string elements = script_element(callsim_embedded_chart().at("chart.min.js"));
+    for (const std::string_view script :
+         {"common.js", "view.js", "table.js", "charts.js", "terms.js"}) {
+        elements += script_element(files.at(script));
+    }
     for (const std::string_view script : scripts) {
         elements += script_element(files.at(script));
     }

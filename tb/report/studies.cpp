@@ -5,10 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
-#include <random>
-#include <set>
+#include <map>
+#include <span>
 
 namespace callsim::report {
 namespace {
@@ -17,104 +15,89 @@ using StudyJson = nlohmann::ordered_json;
 
 constexpr std::size_t longest_study_text = 50'000;
 
-void shorten_member(StudyJson& object, const char* name) {
-    object[name] = shortened(object.value(name, ""), longest_study_text);
+void shorten_member(StudyJson& object, const char* name, std::size_t limit = longest_study_text) {
+    object[name] = shortened(object.value(name, ""), limit);
 }
 
-std::vector<std::string> columns_of(const StudyJson& points) {
-    std::vector<std::string> columns;
-    std::set<std::string> seen;
-    for (const StudyJson& point : points) {
-        for (const auto& cell : point.items()) {
-            if (seen.insert(cell.key()).second) {
-                columns.push_back(cell.key());
+/// A page's numbers are doubles, so a greater whole number goes as its digits.
+StudyJson exact(const StudyJson& value) {
+    constexpr double most_exact = 0x1p53;
+    return value.is_number_integer() && std::abs(value.get<double>()) >= most_exact
+               ? StudyJson(value.dump())
+               : value;
+}
+
+/// One column of a study. Most have few different values, so each is written once.
+class Column {
+public:
+    Column(std::string name, std::size_t rows) : name_{std::move(name)}, picks_(rows) {}
+
+    void set(std::size_t row, const StudyJson& value) {
+        const auto [place, is_new] = places_.try_emplace(value, values_.size());
+        if (is_new) {
+            values_.push_back(exact(value));
+        }
+        picks_[row] = place->second;
+    }
+
+    /// With one pick if every row has the same.
+    [[nodiscard]] StudyJson json() const {
+        const bool is_constant = std::ranges::equal(std::span{picks_}.subspan(1),
+                                                    std::span{picks_}.first(picks_.size() - 1));
+        return {{"name", name_},
+                {"values", values_},
+                {"picks", is_constant ? std::vector{picks_.front()} : picks_}};
+    }
+
+private:
+    std::string name_;
+    StudyJson values_ = StudyJson::array({nullptr});
+    std::map<StudyJson, std::size_t> places_{{nullptr, 0}};
+    std::vector<std::size_t> picks_;
+};
+
+StudyJson by_columns(const StudyJson& rows) {
+    std::vector<Column> columns;
+    std::map<std::string, std::size_t> places;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        for (const auto& cell : rows[row].items()) {
+            const auto [place, is_new] = places.try_emplace(cell.key(), columns.size());
+            if (is_new) {
+                columns.emplace_back(cell.key(), rows.size());
             }
+            columns[place->second].set(row, cell.value());
         }
     }
-    return columns;
-}
-
-/// The points that no other beats in both columns.
-std::vector<std::size_t> front_of(const StudyJson& points, const StudyJson& columns) {
-    std::vector<std::tuple<double, double, std::size_t>> places;
-    for (std::size_t index = 0; columns.size() == 2 && index < points.size(); ++index) {
-        const StudyJson x = points[index].value(columns[0].get<std::string>(), StudyJson{});
-        const StudyJson y = points[index].value(columns[1].get<std::string>(), StudyJson{});
-        if (x.is_number() && y.is_number() && points[index].value("status", "") == "ok") {
-            places.emplace_back(x, y, index);
-        }
+    StudyJson table = {{"count", rows.size()}, {"columns", StudyJson::array()}};
+    for (const Column& column : columns) {
+        table["columns"].push_back(column.json());
     }
-    std::ranges::sort(places);
-    std::vector<std::size_t> front;
-    double lowest = std::numeric_limits<double>::infinity();
-    for (const auto& [x, y, index] : places) {
-        if (y < lowest) {
-            lowest = y;
-            front.push_back(index);
-        }
-    }
-    return front;
-}
-
-/// The order in which points get room: the front, and then the others shuffled, since a stride
-/// through a grid would leave out whole values of its axes.
-std::vector<std::size_t> by_priority(const StudyJson& points, const StudyJson& pareto) {
-    std::vector<std::size_t> order(points.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::shuffle(order, std::mt19937{});
-    const std::vector<std::size_t> front = front_of(points, pareto);
-    order.insert(order.begin(), front.begin(), front.end());
-    return order;
-}
-
-StudyJson rows_that_fit(const StudyJson& points, const std::vector<std::string>& columns,
-                        const StudyJson& pareto) {
-    std::map<std::size_t, StudyJson> kept;
-    std::size_t bytes = 0;
-    for (const std::size_t index : by_priority(points, pareto)) {
-        if (kept.contains(index)) {
-            continue;
-        }
-        StudyJson row = StudyJson::array();
-        for (const std::string& column : columns) {
-            row.push_back(points[index].value(column, StudyJson{}));
-        }
-        if ((bytes += script_json(row).size() + 1) > max_data_bytes) {
-            break;
-        }
-        kept.emplace(index, std::move(row));
-    }
-    StudyJson rows = StudyJson::array();
-    for (auto& [index, row] : kept) {
-        rows.push_back(std::move(row));
-    }
-    return rows;
+    return table;
 }
 
 } // namespace
 
 std::string compare_page(const StudyJson& comparison) {
+    constexpr std::size_t longest_other_output = 1000;
     StudyJson data = comparison;
     shorten_member(data, "output");
+    for (StudyJson& row : data["rows"]) {
+        row.erase("settings");
+        if (row.contains("output")) {
+            shorten_member(row, "output", longest_other_output);
+        }
+    }
     return page("compare.html", {"compare.js"}, data);
 }
 
 std::string sweep_page(const StudyJson& sweep) {
     StudyJson data = StudyJson::object();
     for (const auto& member : sweep.items()) {
-        if (member.key() != "points") {
-            data[member.key()] = member.value();
-        }
+        const bool is_table = member.key() == "points" || member.key() == "means";
+        data[member.key()] = is_table ? by_columns(member.value()) : member.value();
     }
     shorten_member(data, "study");
-    const StudyJson& points = sweep.at("points");
-    const std::vector<std::string> columns = columns_of(points);
-    data["count"] = points.size();
-    data["failed"] = std::ranges::count_if(
-        points, [](const StudyJson& point) { return point.value("status", "") != "ok"; });
-    data["columns"] = columns;
-    data["rows"] = rows_that_fit(points, columns, sweep.value("pareto", StudyJson::array()));
-    return page("sweep.html", {"sweep.js"}, data);
+    return page("sweep.html", {"points.js", "curves.js", "pareto.js", "sweep.js"}, data);
 }
 
 } // namespace callsim::report

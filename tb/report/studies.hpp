@@ -9,7 +9,7 @@ namespace callsim::report {
 
 std::string compare_page(const nlohmann::ordered_json& comparison);
 
-/// If the points do not all fit, it shows the Pareto front and an even sample of the others.
+/// It holds every point, so its size grows with the study.
 std::string sweep_page(const nlohmann::ordered_json& sweep);
 
 } // namespace callsim::report

@@ -15,15 +15,19 @@
 namespace callsim {
 namespace {
 
-bool needs_lines(const RecordingRequest& request) {
+bool asks_for_lines(const RecordingRequest& request) {
     return request.profiles_lines || !request.callgrind.empty();
+}
+
+bool needs_lines(const Program& program, const RecordingRequest& request) {
+    return asks_for_lines(request) || (!request.report.empty() && !program.image.files.empty());
 }
 
 /// A profile by line also reads the source files that an image names.
 std::vector<std::filesystem::path> files_read(const Program& program,
                                               const RecordingRequest& request) {
     std::vector<std::filesystem::path> files = program.inputs;
-    if (needs_lines(request)) {
+    if (needs_lines(program, request)) {
         files.insert(files.end(), program.image.files.begin(), program.image.files.end());
     }
     return files;
@@ -70,7 +74,8 @@ std::string waveform_line(const std::filesystem::path& wave) {
 }
 
 Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
-    : simulation_{simulation}, outputs_{files_read(simulation.program(), request)} {
+    : simulation_{simulation}, outputs_{files_read(simulation.program(), request)},
+      tells_lines_{asks_for_lines(request)} {
     Processor& cpu = simulation.processor();
     const Radix radix = simulation.program().machine->radix;
     if (!request.statistics.empty()) {
@@ -78,10 +83,9 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     }
     if (!request.report.empty()) {
         report_file_ = &outputs_.open(request.report);
-        report_.emplace(simulation);
         command_ = request.command;
     }
-    if (statistics_ != nullptr || report_) {
+    if (statistics_ != nullptr || report_file_ != nullptr) {
         simulation.profile_causes();
         if (CallCosts::has_phases(simulation.program().image)) {
             simulation.measure_calls();
@@ -90,9 +94,12 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     if (!request.callgrind.empty()) {
         callgrind_ = &outputs_.open(request.callgrind);
     }
-    if (needs_lines(request)) {
+    if (needs_lines(simulation.program(), request)) {
         lines_ = std::make_unique<LineReports>(cpu, simulation.calls(), simulation.program().image,
                                                sources_of(simulation.program()));
+    }
+    if (report_file_ != nullptr) {
+        report_.emplace(simulation, request.report_at, lines_.get());
     }
     if (!request.trace.empty()) {
         trace_instructions(outputs_.open(request.trace), cpu, radix);
@@ -120,7 +127,7 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
 Recordings::~Recordings() = default;
 
 std::string Recordings::annotated_source() const {
-    return lines_ ? lines_->annotated_source() : "";
+    return tells_lines_ ? lines_->annotated_source() : "";
 }
 
 void Recordings::record_waves(const RecordingRequest& request) {
@@ -157,13 +164,16 @@ void Recordings::keep_up(Cycles now) {
     if (waves_) {
         waves_->advance_to(now);
     }
+    if (report_) {
+        report_->keep_up();
+    }
     outputs_.check();
 }
 
 void Recordings::finish(const Stop& stop) {
     if (statistics_ != nullptr) {
         nlohmann::ordered_json statistics = statistics_of(simulation_, stop);
-        if (lines_) {
+        if (tells_lines_) {
             statistics["lines"] = lines_->statistics();
         }
         statistics_->write(json_text(statistics));

@@ -27,6 +27,7 @@ struct RecordingRequest {
     std::vector<std::string> wave_signals{}; ///< patterns; with none, all signals
     std::optional<Cycles> wave_marker{};     ///< the cycle that the viewer points at
     bool is_wave_deferred = false;           ///< a later run will write it, so it is only checked
+    std::optional<Cycles> report_at{};       ///< the report has the steps from here too
 };
 
 /// Keeps the board's probes of the running procedure up to date. Call before the run.
@@ -53,6 +54,11 @@ public:
     /// Empty if there are no waves.
     [[nodiscard]] const std::filesystem::path& save_file() const { return save_file_; }
 
+    /// Null if there is none.
+    [[nodiscard]] RunReport* report() { return report_ ? &*report_ : nullptr; }
+    /// For a command that is known only when the run has ended.
+    void set_command(std::string command) { command_ = std::move(command); }
+
     /// The source with each line's cycles; empty unless the lines were profiled.
     [[nodiscard]] std::string annotated_source() const;
 
@@ -71,6 +77,7 @@ private:
     std::string command_;
     std::filesystem::path save_file_;
     std::unique_ptr<LineReports> lines_;
+    bool tells_lines_; ///< they were asked for, and are not only the report's
     OutputFile* callgrind_ = nullptr;
 };
 

@@ -14,17 +14,11 @@ constexpr Cycles first_warm_up = 16'384;
 constexpr Cycles warm_up_growth = 128;
 constexpr std::uint64_t warm_instructions = 16;
 
-constexpr std::chrono::milliseconds between_questions{50};
-
 enum class RerunEnd { recorded, stopped, too_cold };
 
 using RerunParcel = nlohmann::ordered_json;
 
 RerunParcel parcel_of(const Rerun::Order& order, const InputLog& input) {
-    RerunParcel gaps = RerunParcel::array();
-    for (const InputLog::Gap& gap : input.gaps) {
-        gaps.push_back({gap.keys_before, gap.state, gap.count});
-    }
     return {{"wave", order.wave.string()},
             {"from", order.window.from},
             {"to", order.window.to},
@@ -32,17 +26,7 @@ RerunParcel parcel_of(const Rerun::Order& order, const InputLog& input) {
             {"signals", order.signals},
             {"procedure", order.procedure},
             {"marker", order.marker.value_or(never)},
-            {"keys", input.keys},
-            {"is_keyboard", input.is_keyboard},
-            {"gaps", gaps}};
-}
-
-InputLog input_in(const RerunParcel& order) {
-    InputLog input{order["keys"], order["is_keyboard"]};
-    for (const RerunParcel& gap : order["gaps"]) {
-        input.gaps.push_back({gap[0], gap[1], gap[2]});
-    }
-    return input;
+            {"input", callsim::parcel_of(input)}};
 }
 
 RecordingRequest request_in(const RerunParcel& order) {
@@ -55,22 +39,16 @@ RecordingRequest request_in(const RerunParcel& order) {
 }
 
 RerunEnd run_again(const Program& program, const RerunParcel& order, const Ask& should_stop) {
-    using Clock = std::chrono::steady_clock;
     const RecordingRequest request = request_in(order);
-    ReplayedTerminal terminal{input_in(order)};
+    ReplayedTerminal terminal{input_log_in(order["input"])};
     Simulation simulation{program, terminal};
     Recordings recordings{simulation, request};
     const Processor& cpu = simulation.processor();
 
     Stop stop{Stop::Reason::limit};
-    Clock::time_point next_question = Clock::now() + between_questions;
-    const auto heartbeat = [&](Cycles now) {
+    const auto heartbeat = [&recordings, goes_on = asking_seldom(should_stop)](Cycles now) {
         recordings.keep_up(now);
-        if (Clock::now() < next_question) {
-            return true;
-        }
-        next_question = Clock::now() + between_questions;
-        return !should_stop({}).get<bool>();
+        return goes_on();
     };
     const auto run_to = [&, limit = order["limit"].get<Cycles>()](Cycles cycle) {
         if (stop.reason == Stop::Reason::limit) {
@@ -99,6 +77,33 @@ RerunEnd run_again(const Program& program, const RerunParcel& order, const Ask& 
 }
 
 } // namespace
+
+RerunParcel parcel_of(const InputLog& input) {
+    RerunParcel gaps = RerunParcel::array();
+    for (const InputLog::Gap& gap : input.gaps) {
+        gaps.push_back({gap.keys_before, gap.state, gap.count});
+    }
+    return {{"keys", input.keys}, {"is_keyboard", input.is_keyboard}, {"gaps", gaps}};
+}
+
+InputLog input_log_in(const RerunParcel& parcel) {
+    InputLog input{parcel["keys"], parcel["is_keyboard"]};
+    for (const RerunParcel& gap : parcel["gaps"]) {
+        input.gaps.push_back({gap[0], gap[1], gap[2]});
+    }
+    return input;
+}
+
+std::function<bool()> asking_seldom(const Ask& should_stop) {
+    using Clock = std::chrono::steady_clock;
+    return [&should_stop, asked = Clock::now()]() mutable {
+        if (Clock::now() < asked + std::chrono::milliseconds{50}) {
+            return true;
+        }
+        asked = Clock::now();
+        return !should_stop({}).get<bool>();
+    };
+}
 
 Rerun::Rerun(const Program& program)
     : spare_{[&program](const RerunParcel& order, const Ask& should_stop) -> RerunParcel {

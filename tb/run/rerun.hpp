@@ -6,6 +6,13 @@
 
 namespace callsim {
 
+/// A log on its way to another process, and back again.
+nlohmann::ordered_json parcel_of(const InputLog& input);
+InputLog input_log_in(const nlohmann::ordered_json& parcel);
+
+/// For a second run's heartbeat: says whether to go on, and asks the parent only now and then.
+std::function<bool()> asking_seldom(const Ask& should_stop);
+
 /// Makes waveforms of cycles that have passed. A run repeats exactly, so it runs the program again
 /// in another process, silently and at full speed until just before the window.
 class Rerun {

@@ -7,43 +7,47 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <unordered_set>
-
 namespace callsim {
+
+class LineReports;
+
+namespace report {
+class CallOnBus;
+class SpillBursts;
+class Steps;
+} // namespace report
 
 /// Watches a run, and makes its HTML report. What it keeps is bounded, however long the run.
 class RunReport {
 public:
-    /// Make it before the run starts.
-    explicit RunReport(Simulation& simulation);
+    /// Make it before the run starts. It keeps the first steps of the stack, and those from the
+    /// given cycle on. The lines must outlive it.
+    explicit RunReport(Simulation& simulation, std::optional<Cycles> also_from = {},
+                       const LineReports* lines = nullptr);
+    ~RunReport();
+
+    /// Call every so often with the kernel paused, or else the run is several times slower.
+    void keep_up();
+
+    /// Once the run has ended: where its worst bursts of spills begin, if it lacks their steps.
+    [[nodiscard]] std::vector<Cycles> moments_missed();
+    /// Takes the steps that another run has recorded there.
+    void add_passage(std::string json);
 
     [[nodiscard]] std::string page(const Stop& stop, const std::string& command);
 
 private:
-    using Json = nlohmann::ordered_json;
-
-    /// The stack just after a call, a return or a switch.
-    struct Step {
-        Cycles cycle;
-        ControlEvent::Kind kind;
-        stack::StackView view;
-    };
-
-    void note_control(const ControlEvent& event);
-    [[nodiscard]] Json flame(Cycles end) const;
-    [[nodiscard]] Json history(Cycles end);
-    [[nodiscard]] std::string steps() const;
-    [[nodiscard]] Json one_call() const;
+    void note_spills(Cycles now);
+    [[nodiscard]] std::string passages(const Stop& stop) const;
 
     Simulation& simulation_;
+    const LineReports* lines_;
     CallTree tree_;
     DepthHistory history_;
-    stack::StackReader reader_;
-    std::unordered_set<Address> library_; ///< a compiler's own routines, which are stepped over
-    Address last_running_;
-    std::vector<Step> steps_;
-    std::vector<Transfer> transfers_; ///< the first of the run, from shortly before its first call
-    std::vector<Execution> instructions_;
+    std::unique_ptr<report::SpillBursts> bursts_;
+    std::unique_ptr<report::CallOnBus> call_;
+    std::unique_ptr<report::Steps> steps_;
+    std::vector<std::string> added_passages_;
 };
 
 } // namespace callsim

@@ -1,5 +1,9 @@
 #include "callsim/run/shell.hpp"
 
+#include "callsim/run/input_log.hpp"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace callsim {
@@ -19,6 +23,18 @@ std::string shell_word(const std::string& word) {
         quoted += letter == '\'' ? std::string_view{R"('\'')"} : std::string_view{&letter, 1};
     }
     return quoted + "'";
+}
+
+/// As `printf %b` takes it.
+std::string with_escapes(std::string_view bytes) {
+    std::string text;
+    for (const unsigned char byte : bytes) {
+        text += byte == '\n'               ? "\\n"
+                : byte == '\\'             ? "\\\\"
+                : byte < ' ' || byte > '~' ? fmt::format("\\0{:03o}", byte)
+                                           : std::string(1, static_cast<char>(byte));
+    }
+    return text;
 }
 
 } // namespace
@@ -52,6 +68,23 @@ std::string shell_command(const std::vector<std::string>& words) {
         line += (line.empty() ? "" : " ") + shell_word(word);
     }
     return line;
+}
+
+std::string command_with_input(const std::vector<std::string>& words, const InputLog& input) {
+    constexpr std::size_t longest_input = 10'000;
+    std::string line = shell_command(words);
+    if (input.keys.size() > longest_input) {
+        line = fmt::format("# Give it the same input, of which it read {} bytes.\n{}",
+                           input.keys.size(), line);
+    } else if (!input.keys.empty()) {
+        line = shell_command({"printf", "%b", with_escapes(input.keys)}) + " | " + line;
+    } else if (!input.gaps.empty()) {
+        line += " < /dev/null";
+    }
+    const bool has_waited =
+        std::ranges::count(input.gaps, Terminal::Key::State::not_yet, &InputLog::Gap::state) != 0;
+    return has_waited ? "# The run waited for its input, so this takes other cycles.\n" + line
+                      : line;
 }
 
 std::string replay_command(const std::string& executable, const ProgramRequest& request,

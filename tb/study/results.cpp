@@ -1,6 +1,7 @@
 #include "callsim/study/results.hpp"
 
 #include "callsim/report/studies.hpp"
+#include "callsim/study/surroundings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -142,7 +143,11 @@ std::string report_of(const Study& study, Json document, const std::string& comm
         chart["pareto"] = Json::array({chart["x"], chart["y"]});
     }
     document["points"] = with_plain_cells(std::move(document["points"]));
-    document.erase("means");
+    if (document.contains("means")) {
+        document["means"] = with_plain_cells(std::move(document["means"]));
+    }
+    document["columns"] = columns_in(document["points"]);
+    document["work"] = work_columns(study);
     document.update(chart);
     document["command"] = command;
     return report::sweep_page(document);

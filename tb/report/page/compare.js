@@ -1,29 +1,34 @@
 // One program on several machines and conventions.
-/* global data, byId, element, setText, setTitle, formatted, colour, showTable, drawBars,
-   fillPicker, distinct */
+/* global data, byId, element, setText, setTitle, formatted, counted, isNumber, fileName, colour,
+   showTable, listColumns, drawBars, draw, picked, hiddenBy, distinct, explain, withUnit */
 "use strict";
 
 const ran = data.rows.filter((row) => !row.error).map((row) => ({...row,
   parts: {...row.phases, checks: row.checks, body: row.body, library: row.library}}));
 const machines = distinct(ran.map((row) => row.machine));
 const varied = Object.keys(data.rows[0].varied || {});
+const printsOther = (row) => row.output !== undefined;
 /** What tells a row from the others of its machine. */
 const choicesOf = (row) => [row.convention, ...varied.filter((key) => row.varied[key] !== null)
-  .map((key) => `${key}=${row.varied[key]}`)].filter(Boolean);
+  .map((key) => `${key}=${row.varied[key]}`), printsOther(row) && "⚠ other output"].filter(Boolean);
 const labelOf = (row) => [row.machine, ...choicesOf(row)].join(" · ");
-const measures = {
-  cycles: "Cycles", calls: "Calls", cycles_a_call: "Cycles a call", instructions: "Instructions",
-  memory_traffic: "Memory traffic", code_size: "Code size", peak_stack: "Peak stack",
-};
+const measures = ["cycles", "microseconds", "calls", "cycles_a_call", "instructions",
+  "memory_traffic", "code_size", "peak_stack"];
+
+function shownRows() {
+  const isHidden = hiddenBy("machines",
+    machines.map((machine, at) => ({key: machine, label: machine, colour: colour(at)})));
+  return ran.filter((row) => !isHidden(row.machine));
+}
 
 /** The names in a member such as "causes" that have any cycles. */
 function partsOf(rows, member) {
-  return distinct(rows.flatMap((row) => Object.entries(row[member] || {})
-    .filter(([, cycles]) => cycles > 0).map(([name]) => name)));
+  return distinct(rows.flatMap((row) => Object.keys(row[member] || {})))
+    .filter((name) => rows.some((row) => (row[member] || {})[name] > 0));
 }
 
 function stacks(rows, member, scale) {
-  const all = partsOf(ran, member);
+  const all = partsOf(ran, member === "phases" ? "parts" : member);
   return partsOf(rows, member).map((name) => ({
     label: name,
     data: rows.map((row) => ((row[member] || {})[name] || 0) * scale(row)),
@@ -31,12 +36,20 @@ function stacks(rows, member, scale) {
   }));
 }
 
+const isBaseline = (row) => row === ran.find((other) => other.machine === row.machine);
+const signed = (difference) => isNumber(difference)
+  ? `${difference > 0 ? "+" : ""}${difference.toFixed(1)}%` : formatted(difference);
+
 function drawMeasures() {
-  const backgroundColor = ran.map((row) => colour(machines.indexOf(row.machine)));
-  for (const measure of Object.keys(measures).filter(byId)) {
-    const values = ran.map((row) => row[measure]);
-    drawBars(measure, ran.map(labelOf), [{data: values, backgroundColor}],
-      {captions: values.map(formatted)});
+  const rows = shownRows();
+  const backgroundColor = rows.map((row) => colour(machines.indexOf(row.machine)));
+  for (const measure of measures.filter(byId)) {
+    const isCycles = measure === "cycles";
+    const caption = (row) => formatted(row[measure]) +
+      (isCycles && !isBaseline(row) ? ` (${signed(row.difference)})` : "");
+    drawBars(measure, rows.map(labelOf), [{data: rows.map((row) => row[measure]), backgroundColor,
+      intervals: isCycles ? rows.map((row) => row.cycles_interval) : []}],
+    {unit: withUnit(measure).replace(/_/g, " "), captions: rows.map(caption)});
   }
 }
 
@@ -48,52 +61,66 @@ const phaseScales = {
 };
 
 function drawPhases() {
-  const unit = byId("phases-scale").value;
-  drawBars("phases", ran.map(labelOf), stacks(ran, ...phaseScales[unit]),
+  const rows = shownRows();
+  const unit = picked("phases-scale", Object.keys(phaseScales));
+  drawBars("phases", rows.map(labelOf), stacks(rows, ...phaseScales[unit]),
     {unit, max: unit === "per cent" ? 100 : undefined});
 }
 
 function drawCauses() {
-  byId("causes").append(...machines.map((machine, index) => element("div", {},
-    element("h3", {}, machine), element("div", {class: "chart"}, element("canvas",
-      {id: `causes-${index}`, role: "img", "aria-label": `Cycles by cause on ${machine}`})))));
+  const shown = shownRows();
   machines.forEach((machine, index) => {
-    const rows = ran.filter((row) => row.machine === machine);
+    const rows = shown.filter((row) => row.machine === machine);
+    byId("causes").children[index].hidden = rows.length === 0;
     drawBars(`causes-${index}`, rows.map((row) => choicesOf(row).join(" · ") || machine),
-      stacks(rows, "causes", () => 1));
+      stacks(rows, "causes", () => 1), {unit: "cycles"});
   });
 }
 
-const doubts = data.layouts ? {
-  "95% interval": (row) => row.cycles_interval.map(formatted).join(" to "),
-  "Against the machine's first": ({difference}) =>
-    difference === "none" ? difference : `${formatted(difference)}%`,
-} : {};
-
-function showTables() {
-  showTable("table", ["Machine", "Convention", ...varied, ...Object.values(measures),
-    ...Object.keys(doubts)], ran.map(
-    (row) => [row.machine, row.convention,
-      ...varied.map((key) => row.varied[key] === null ? "-" : String(row.varied[key])),
-      ...Object.keys(measures).map((name) => row[name]),
-      ...Object.values(doubts).map((cell) => cell(row))]));
-  showTable("accuracy", ["Machine", "Accuracy"], machines.map(
-    (machine) => [machine, ran.find((row) => row.machine === machine).accuracy]));
-  const failures = data.rows.filter((row) => row.error);
-  byId("failures-section").hidden = failures.length === 0;
-  showTable("failures", ["Machine", "Why"], failures.map((row) => [labelOf(row), row.error]));
+function showFigureTable() {
+  const field = (name) => ({name, value: (row) => row[name]});
+  const end = (name, at) =>
+    ({name: `cycles_interval.${name}`, value: (row) => row.cycles_interval[at]});
+  showTable("table", [field("machine"), field("convention"),
+    ...varied.map((name) => ({name, value: (row) => row.varied[name],
+      text: (value) => value === null ? "-" : String(value)})),
+    field("cycles"), ...(data.layouts ? [end("low", 0), end("high", 1)] : []),
+    {...field("difference"), text: (value, row) => isBaseline(row) ? "baseline" : signed(value)},
+    ...measures.slice(1).map(field),
+    ...(data.outputs_agree ? []
+      : [{name: "output", value: (row) => printsOther(row) ? "other" : "as the first"}]),
+  ], shownRows());
 }
 
-setTitle(`${data.program} on ${machines.length} machine${machines.length === 1 ? "" : "s"}`);
-setText("layouts", data.layouts && `Each figure is a mean over ${data.layouts} random layouts. ` +
-  "The table at the end says which differences are larger than the layouts can explain.");
+function showDoubts() {
+  const failures = data.rows.filter((row) => row.error);
+  const others = ran.filter(printsOther);
+  byId("failures-section").hidden = failures.length === 0;
+  showTable("failures", listColumns(["run", "why"]),
+    failures.map((row) => [labelOf(row), row.error]));
+  setText("disagreement", others.length > 0 && `${counted(others.length, "run")} printed ` +
+    "something else than the first, and so did other work. Each is marked ⚠, and the end of the " +
+    "page has what it printed.");
+  byId("other-outputs").hidden = others.length === 0;
+  showTable("other-outputs", listColumns(["run", "what it printed instead"]),
+    others.map((row) => [labelOf(row), row.output]));
+}
+
+setTitle(`${fileName(data.program)} on ${counted(machines.length, "machine")}`);
+setText("layouts", data.layouts && `Each figure is a mean over ${data.layouts} random layouts of ` +
+  "code and data. The whiskers on the cycles are 95% intervals, and a difference that the " +
+  "layouts could explain is given as none.");
 setText("command", data.command);
 setText("output", data.output);
-byId("output-section").hidden = !data.output;
+byId("output-section").hidden = !data.output && data.outputs_agree;
 byId("phases-section").hidden = partsOf(ran, "phases").length === 0;
-fillPicker(byId("phases-scale"), Object.keys(phaseScales), "cycles");
-byId("phases-scale").onchange = drawPhases;
-showTables();
-drawMeasures();
-drawPhases();
-drawCauses();
+byId("causes").append(...machines.map((machine, index) => element("div", {},
+  element("h3", {}, machine), element("div", {class: "chart"}, element("canvas",
+    {id: `causes-${index}`, role: "img", "aria-label": `Cycles by cause on ${machine}`})))));
+byId("accuracy").append(...machines.flatMap((machine) => [element("dt", {}, machine),
+  element("dd", {}, ran.find((row) => row.machine === machine).accuracy)]));
+explain("phase-terms", [...Object.keys((ran[0] || {}).phases || {}).map((name) => `phases.${name}`),
+  "checks", "body", "library"], {shown: (name) => name.replace("phases.", "")});
+explain("terms", [...measures, "difference", ...(data.layouts ? ["interval"] : []),
+  ...partsOf(ran, "causes").map((name) => `causes.${name}`)]);
+[drawMeasures, drawPhases, drawCauses, showFigureTable, showDoubts].forEach(draw);
