@@ -8,7 +8,12 @@ list(TRANSFORM our_rtl PREPEND ${PROJECT_SOURCE_DIR}/rtl/)
 set(rtl_configuration ${PROJECT_SOURCE_DIR}/rtl/configuration)
 
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
-set(units plain_models.cpp pipelined_models.cpp)
+# One for each model that verilate.cmake makes, in its order.
+set(units ${CALLSIM_RTL_DEPTHS} covered lean pipelined_8 pipelined_16 pipelined_covered pipelined_lean)
+if(CALLSIM_RTL_SOURCES)
+  list(REMOVE_ITEM units lean)
+endif()
+list(TRANSFORM units REPLACE "(.+)" "model_\\1.cpp")
 add_custom_command(
   OUTPUT variants.cpp ${units} COMMENT "Verilating the register stack" VERBATIM
   DEPENDS ${our_rtl} ${CALLSIM_RTL_SOURCES} ${rtl_configuration} verilate.cmake public.vlt
@@ -16,7 +21,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT}
           ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} "-DDEPTHS=${CALLSIM_RTL_DEPTHS}"
           "-DOURS=${our_rtl}" "-DUSERS=${CALLSIM_RTL_SOURCES}" -DCONFIGURATION=${rtl_configuration}
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/verilate.cmake)
+          "-DUNITS=${units}" -P ${CMAKE_CURRENT_SOURCE_DIR}/verilate.cmake)
 
 # Verilator's run-time library.
 set(runtime verilated.cpp verilated_cov.cpp verilated_threads.cpp verilated_vpi.cpp)

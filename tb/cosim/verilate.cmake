@@ -1,5 +1,6 @@
-# Verilates the models that are built in. Those of a design become one unit, and variants.cpp lists
-# them all. The files USERS, if there are any, stand in for the plain design of the files OURS.
+# Verilates the models that are built in. Each becomes one of the UNITS, since newer Verilators let
+# no two share one, and variants.cpp lists them all. The files USERS, if there are any, stand in for
+# the plain design of the files OURS.
 
 set(includes "#include \"callsim/cosim/variant.hpp\"\n")
 set(table "")
@@ -29,7 +30,8 @@ macro(add_variant design kind depth width)
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB parts verilated/${prefix}/*.cpp)
   list(TRANSFORM parts REPLACE "(.+)" "#include \"\\1\"\n")
-  file(APPEND ${design}_models.cpp ${parts})
+  list(POP_FRONT UNITS unit)
+  file(WRITE ${unit} ${parts})
   string(APPEND includes "#include \"verilated/${prefix}/${prefix}.h\"\n")
   list_members(${prefix} ${top})
   string(COMPARE EQUAL ${kind} covered is_covered)
@@ -51,7 +53,7 @@ macro(add_lean_variant design)
   add_variant(${design} lean ${CMAKE_MATCH_1} ${CMAKE_MATCH_2} -Wno-WIDTH ${parameters})
 endmacro()
 
-file(REMOVE_RECURSE verilated plain_models.cpp pipelined_models.cpp)
+file(REMOVE_RECURSE verilated)
 file(MAKE_DIRECTORY verilated)
 
 set(top regstack)
