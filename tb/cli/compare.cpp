@@ -24,10 +24,7 @@ std::string compare_command(const CompareOptions& options, const InputLog& input
     if (options.layouts) {
         words.insert(words.end(), {"--layouts", std::to_string(*options.layouts)});
     }
-    if (options.max_cycles != never) {
-        words.insert(words.end(), {"--max-cycles", std::to_string(options.max_cycles)});
-    }
-    return command_with_input(words, input);
+    return repeat_command(words, options.max_cycles, input);
 }
 
 int worst_status(const study::Json& comparison) {

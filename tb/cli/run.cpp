@@ -53,10 +53,7 @@ void complete_report(Recordings& recordings, ReportRerun& rerun, const RunOption
                      const InputLog& input, Cycles limit) {
     std::vector<std::string> words = command_words(options.program);
     words.insert(words.begin(), {"callsim", "run"});
-    if (limit != never) {
-        words.insert(words.end(), {"--max-cycles", std::to_string(limit)});
-    }
-    recordings.set_command(command_with_input(words, input));
+    recordings.set_command(repeat_command(words, limit, input));
     rerun.complete(*recordings.report(), input, limit);
 }
 

@@ -7,7 +7,7 @@
 
 namespace callsim::report {
 
-/// What a run's page may take for its data, so that with its scripts the file stays under 5 MB.
+/// For a page of your own: with this much data and the scripts, the file stays under 5 MB.
 inline constexpr std::size_t max_data_bytes = 4'000'000;
 
 /// JSON that is safe inside a script element, whatever its strings hold.

@@ -79,9 +79,7 @@ ReportJson history_of(const DepthHistory& history, const ReportedProcedures& rep
         intervals.push_back({each.least_depth, each.most_depth, each.spilled, each.filled,
                              reported.chief_of(each.spilled_for)});
     }
-    return {{"interval", history.interval_cycles()},
-            {"has_spills", history.has_spills()},
-            {"intervals", std::move(intervals)}};
+    return {{"interval", history.interval_cycles()}, {"intervals", std::move(intervals)}};
 }
 
 ReportJson bursts_of(const report::SpillBursts& bursts, const ReportedProcedures& reported) {
@@ -157,9 +155,14 @@ void RunReport::note_spills(Cycles now) {
     bursts_->note(now, simulation_.calls().running(), latest.spilled, latest.filled);
 }
 
-std::vector<Cycles> RunReport::moments_missed() {
+/// Words may have moved since the last call or return.
+void RunReport::note_end() {
     history_.note(simulation_.processor().cycles());
     note_spills(simulation_.processor().cycles());
+}
+
+std::vector<Cycles> RunReport::moments_missed() {
+    note_end();
     std::vector<Cycles> moments;
     for (const report::SpillBursts::Burst& burst : bursts_->largest()) {
         if (!steps_->passages().front().covers(burst.from, burst.to)) {
@@ -187,8 +190,7 @@ std::string RunReport::passages(const Stop& stop) const {
 
 std::string RunReport::page(const Stop& stop, const std::string& command) {
     const Cycles end = simulation_.processor().cycles();
-    history_.note(end);
-    note_spills(end);
+    note_end();
     ReportJson statistics = statistics_of(simulation_, stop);
     statistics.erase("host");
     const std::size_t procedure_count = statistics["procedures"].size();

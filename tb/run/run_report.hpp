@@ -38,6 +38,7 @@ public:
 
 private:
     void note_spills(Cycles now);
+    void note_end();
     [[nodiscard]] std::string passages(const Stop& stop) const;
 
     Simulation& simulation_;

@@ -70,8 +70,11 @@ std::string shell_command(const std::vector<std::string>& words) {
     return line;
 }
 
-std::string command_with_input(const std::vector<std::string>& words, const InputLog& input) {
+std::string repeat_command(std::vector<std::string> words, Cycles limit, const InputLog& input) {
     constexpr std::size_t longest_input = 10'000;
+    if (limit != never) {
+        words.insert(words.end(), {"--max-cycles", std::to_string(limit)});
+    }
     std::string line = shell_command(words);
     if (input.keys.size() > longest_input) {
         line = fmt::format("# Give it the same input, of which it read {} bytes.\n{}",

@@ -15,8 +15,9 @@ std::vector<std::string> command_words(const ProgramRequest& request);
 /// A line that a POSIX shell splits into exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
 
-/// The same, with the input that a run has read, and a comment if it cannot be given exactly.
-std::string command_with_input(const std::vector<std::string>& words, const InputLog& input);
+/// The same for a run that is to be repeated: with its limit of cycles and the input that it has
+/// read, and a comment if that cannot be given exactly.
+std::string repeat_command(std::vector<std::string> words, Cycles limit, const InputLog& input);
 
 /// The line that runs a program again, with waves of its last cycles before one.
 std::string replay_command(const std::string& executable, const ProgramRequest& request,

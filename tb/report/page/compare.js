@@ -1,6 +1,7 @@
 // One program on several machines and conventions.
 /* global data, byId, element, setText, setTitle, formatted, counted, isNumber, fileName, colour,
-   showTable, listColumns, drawBars, draw, picked, hiddenBy, distinct, explain, withUnit */
+   showTable, listColumns, fieldColumn, drawBars, draw, picked, hiddenBy, distinct, explain,
+   withUnit */
 "use strict";
 
 const ran = data.rows.filter((row) => !row.error).map((row) => ({...row,
@@ -78,15 +79,15 @@ function drawCauses() {
 }
 
 function showFigureTable() {
-  const field = (name) => ({name, value: (row) => row[name]});
   const end = (name, at) =>
     ({name: `cycles_interval.${name}`, value: (row) => row.cycles_interval[at]});
-  showTable("table", [field("machine"), field("convention"),
+  showTable("table", [fieldColumn("machine"), fieldColumn("convention"),
     ...varied.map((name) => ({name, value: (row) => row.varied[name],
       text: (value) => value === null ? "-" : String(value)})),
-    field("cycles"), ...(data.layouts ? [end("low", 0), end("high", 1)] : []),
-    {...field("difference"), text: (value, row) => isBaseline(row) ? "baseline" : signed(value)},
-    ...measures.slice(1).map(field),
+    fieldColumn("cycles"), ...(data.layouts ? [end("low", 0), end("high", 1)] : []),
+    {...fieldColumn("difference"),
+      text: (value, row) => isBaseline(row) ? "baseline" : signed(value)},
+    ...measures.slice(1).map((key) => fieldColumn(key)),
     ...(data.outputs_agree ? []
       : [{name: "output", value: (row) => printsOther(row) ? "other" : "as the first"}]),
   ], shownRows());
@@ -120,7 +121,7 @@ byId("causes").append(...machines.map((machine, index) => element("div", {},
 byId("accuracy").append(...machines.flatMap((machine) => [element("dt", {}, machine),
   element("dd", {}, ran.find((row) => row.machine === machine).accuracy)]));
 explain("phase-terms", [...Object.keys((ran[0] || {}).phases || {}).map((name) => `phases.${name}`),
-  "checks", "body", "library"], {shown: (name) => name.replace("phases.", "")});
+  "checks", "body", "library"], "phases.");
 explain("terms", [...measures, "difference", ...(data.layouts ? ["interval"] : []),
   ...partsOf(ran, "causes").map((name) => `causes.${name}`)]);
 [drawMeasures, drawPhases, drawCauses, showFigureTable, showDoubts].forEach(draw);

@@ -64,7 +64,7 @@ draw(showSettings);
 showChanges("causes", "cause");
 showChanges("procedures", "procedure");
 explain("terms", data.causes.filter(([, a, b]) => a || b).map(([name]) => `causes.${name}`),
-  {shown: (name) => name.replace("causes.", "")});
+  "causes.");
 if (data.lines) {
   showChanges("lines", "line");
 } else {

@@ -1,6 +1,6 @@
 // The depth of calls and the spills, over time.
 /* global data, stats, byId, button, setText, formatted, counted, colour, drawChart, axis, painter,
-   draw, showTable, procedureName, stepTo */
+   draw, showTable, fieldColumn, procedureName, stepTo */
 "use strict";
 
 const moments = data.history.intervals.map(([least, most, spilled, filled, chief], at, all) => {
@@ -67,13 +67,12 @@ function drawSpills() {
 }
 
 function showBursts() {
-  const field = (name, key) => ({name, value: (burst) => burst[key]});
   showTable("bursts", [
     {name: "burst", value: (burst) => data.bursts.indexOf(burst) + 1, text: (number, {from}) =>
       button(`burst-${number}`, `Step through ${number}`, () => visit(from))},
-    field("words", "words"),
+    fieldColumn("words"),
     {name: "most on entering", value: (burst) => blame(burst.chief)},
-    field("from cycle", "from"), field("to cycle", "to"),
+    fieldColumn("from", "from cycle"), fieldColumn("to", "to cycle"),
   ], data.bursts);
 }
 

@@ -1,6 +1,6 @@
 // The source lines that ran, with their cycles.
 /* global data, stats, causes, byId, element, setText, formatted, percent, sum, fileName, draw,
-   showTable, shareColumn */
+   showTable, fieldColumn, shareColumn */
 /* exported sourceText */
 "use strict";
 
@@ -25,9 +25,9 @@ function showLines() {
   showTable("lines", [
     {name: "line",
       value: ({file, line}) => line ? `${fileName(file)}:${line}` : "(no source line)"},
-    {name: "cycles", value: (line) => line.cycles},
+    fieldColumn("cycles"),
     {...shareColumn((line) => line.cycles), text: shareBar},
-    {name: "text", value: (line) => line.text},
+    fieldColumn("text"),
     ...causes.map((name) => ({name, value: (line) => line.causes[name]})),
   ], lines);
 }

@@ -1,6 +1,6 @@
 // One run: its figures, causes and procedures.
 /* global data, byId, setText, setTitle, showFigures, formatted, percent, fileName, colour,
-   showTable, listColumns, drawBars, draw, explain */
+   showTable, listColumns, fieldColumn, drawBars, draw, explain */
 /* exported stats, causes, procedureName, shareColumn */
 "use strict";
 
@@ -12,7 +12,6 @@ const costs = stats.call_costs;
 const procedureName = (place) => place < 0 ? "(a minor procedure)" : stats.procedures[place].name;
 const shareColumn = (cyclesOf) => ({name: "share",
   value: (row) => cyclesOf(row) / (stats.cycles || 1), text: (share) => percent(share, 1)});
-const afterDot = (name) => name.slice(name.indexOf(".") + 1);
 
 function drawCauses() {
   const cycles = causes.map((cause) => stats.causes[cause]);
@@ -26,7 +25,7 @@ function drawCauses() {
     label: cause, backgroundColor: colour(at),
     data: busiest.map((procedure) => procedure.causes[cause]),
   })), {unit: "own cycles"});
-  explain("cause-terms", causes.map((cause) => `causes.${cause}`), {shown: afterDot});
+  explain("cause-terms", causes.map((cause) => `causes.${cause}`), "causes.");
 }
 
 function drawPhases() {
@@ -34,16 +33,15 @@ function drawPhases() {
   drawBars("phases", phases, [{backgroundColor: colour(0),
     data: phases.map((phase) => costs.phases[phase] / costs.calls)}],
   {unit: "cycles for each call"});
-  explain("phase-terms", phases.map((phase) => `phases.${phase}`), {shown: afterDot});
+  explain("phase-terms", phases.map((phase) => `phases.${phase}`), "phases.");
 }
 
 function showProcedures() {
-  const field = (name) => ({name, value: (procedure) => procedure[name]});
   setText("procedures-note", stats.procedures.length < data.procedure_count &&
     `These are the busiest ${formatted(stats.procedures.length)} of ` +
     `${formatted(data.procedure_count)}. The option --stats FILE writes them all.`);
-  showTable("procedures", [...["name", "calls", "own_cycles"].map(field),
-    shareColumn((procedure) => procedure.own_cycles), field("total_cycles"),
+  showTable("procedures", [...["name", "calls", "own_cycles"].map((key) => fieldColumn(key)),
+    shareColumn((procedure) => procedure.own_cycles), fieldColumn("total_cycles"),
     ...causes.map((name) => ({name, value: (procedure) => procedure.causes[name]}))],
   stats.procedures);
 }

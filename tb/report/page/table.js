@@ -1,7 +1,7 @@
 // Tables that sort by any column, show a long one a part at a time, and can be saved.
 /* global byId, element, button, formatted, isNumber, counted, distinct, saveFile, choice, choose,
    meaningOf */
-/* exported showTable, listColumns */
+/* exported showTable, listColumns, fieldColumn */
 "use strict";
 
 const textOrder = new Intl.Collator("en", {numeric: true});
@@ -9,6 +9,9 @@ const isEmpty = (value) => value === null || value === undefined || value === ""
 
 /** For rows that are arrays. */
 const listColumns = (names) => names.map((name, at) => ({name, value: (row) => row[at]}));
+
+/** For rows that are objects. */
+const fieldColumn = (key, name = key) => ({name, value: (row) => row[key]});
 
 /** Rows that are put last, and then empty cells, stay at the end in either direction. */
 function sortedBy(column, sign, rows, isLast) {

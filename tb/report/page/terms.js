@@ -94,8 +94,9 @@ function termOf(name) {
 const meaningOf = (name) => termOf(name)[1];
 const withUnit = (name) => termOf(name)[0] ? `${name} (${termOf(name)[0]})` : name;
 
-/** Lists those of the names that have a meaning. */
-function explain(id, names, {shown = (name) => name} = {}) {
+/** Lists those of the names that have a meaning, each without the prefix. */
+function explain(id, names, prefix = "") {
+  const shown = (name) => name.startsWith(prefix) ? name.slice(prefix.length) : name;
   byId(id).replaceChildren(...distinct(names).filter(meaningOf).flatMap(
     (name) => [element("dt", {}, shown(name)), element("dd", {}, meaningOf(name))]));
 }
