@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Programs for the x86 machines are built with these.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, nasm")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, g++, make, verilator, gtkwave")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, gcc-multilib, libc6-dev, g++, make, verilator, gtkwave")
 # find_package(callsim) needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkg-config, libsystemc-dev, libcli11-dev, \
 libfmt-dev, nlohmann-json3-dev, libtomlplusplus-dev, libelf-dev, libdw-dev, zlib1g-dev, \

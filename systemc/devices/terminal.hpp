@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 namespace callsim {
 
 /// Whatever is at the far end of a guest's console.
@@ -19,6 +21,10 @@ public:
     /// Only a person at a keyboard answers `not_yet`; anything else makes a run repeatable.
     virtual Key read() = 0;
     virtual void write(unsigned char code) = 0;
+    /// For a guest that has a standard error, which is by default part of its output.
+    virtual void write_error(unsigned char code) { write(code); }
+    /// Tells the user, and not as the guest, of something that the guest asked for in vain.
+    virtual void warn(std::string_view /*message*/) {}
 };
 
 } // namespace callsim

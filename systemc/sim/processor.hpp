@@ -64,6 +64,8 @@ struct ControlEvent {
     unsigned need = 0;
     /// For a context switch: the stack starts afresh, whatever ran there before.
     bool is_new = false;
+    /// For a call: it was made by a jump, and the callee takes the place of the frame at its level.
+    bool is_tail = false;
 };
 
 /// What every processor offers. It runs in its own thread, and can be examined whenever the kernel
@@ -88,8 +90,9 @@ public:
     [[nodiscard]] virtual std::uint64_t instructions() const = 0;
 
     /// The registers that the running procedure has written, a bit each, since the last call of
-    /// this function. Only kept up while someone listens to `retired`.
+    /// this function. Most processors keep that up only while someone listens to `retired`.
     virtual std::uint64_t take_written_registers() { return 0; }
+    [[nodiscard]] virtual bool always_notes_written_registers() const { return false; }
 
     /// Says that the call just announced passes to another coroutine. A machine without a stack
     /// needs this to tell the returns that follow.

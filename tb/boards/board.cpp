@@ -12,6 +12,13 @@ Board::Board(const sc_core::sc_module_name& name, const MemoryConfig& config)
     : sc_module{name}, clock_{config.clock},
       device_timing_{config.clock.timebase, config.ram.wait_states}, memory_{"memory", config} {}
 
+void Board::invoke(const std::filesystem::path& /*program*/, const Invocation& invocation) {
+    if (!invocation.arguments.empty() || !invocation.root.empty()) {
+        throw SettingError{"this machine gives a program neither arguments nor files; x86-32 and "
+                           "x86-64 do"};
+    }
+}
+
 void Board::attach(tlm::tlm_target_socket<>& device, Range range) {
     join_simulation(device);
     memory_.map_device(device, range);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/boards/invocation.hpp"
 #include "callsim/memory/memory_system.hpp"
 #include "callsim/sim/probe.hpp"
 #include "callsim/sim/processor.hpp"
@@ -24,7 +25,10 @@ struct BoardShape {
     std::span<const Area> areas{};
 };
 
-/// The settings that every board has: time and the memory system.
+inline constexpr TextSetting region_setting{
+    "stats.region", "", "a procedure; the statistics, profile and call trace cover only its calls"};
+
+/// The settings that every board has: time, the memory system and the region of interest.
 Settings board_settings(const BoardShape& shape);
 
 /// A processor with its bus, memory and devices. A subclass attaches its initiators, maps its
@@ -36,6 +40,9 @@ public:
     Probe call_depth{"call_depth", 32, "The calls that have not yet returned"};
 
     [[nodiscard]] virtual Processor& processor() = 0;
+
+    /// Called before prepare_for(). Throws SettingError for what the board cannot give a program.
+    virtual void invoke(const std::filesystem::path& program, const Invocation& invocation);
 
     /// Called once an image is in memory, to do what an operating system would before it starts.
     /// Throws SettingError.

@@ -89,6 +89,8 @@ struct Machine {
     /// The causes under which a jump's target waits for its code, on a machine that fetches ahead.
     /// The split of a run gives that wait to the jump.
     std::vector<std::string_view> refill_causes{};
+    /// Tells the phases of calls in an ELF file whose compiler left no notes of them.
+    std::vector<Image::Note> (*infer_phases)(const Image&) = nullptr;
 
     /// Null unless the extension is that of one of its own formats.
     [[nodiscard]] const OwnImageFormat* own_format(std::string_view extension) const;

@@ -184,6 +184,7 @@ Settings board_settings(const BoardShape& shape) {
     settings.declare({shaped.bus_width, bursts, arbitration, check_protocol});
     settings.declare(
         {dma_period, dma_bytes, shaped.dma_base, shaped.dma_size, dma_writes, dma_priority});
+    settings.declare(region_setting);
     return settings;
 }
 

@@ -3,8 +3,8 @@ callsim_library(cli
           host_terminal.cpp listings.cpp microcode.cpp regress.cpp regress_jobs.cpp
           report_rerun.cpp run.cpp signals.cpp spill.cpp sweep.cpp triggered_wave.cpp verify.cpp
   USES callsim::batch callsim::conform callsim::regress callsim::run
-  PRIVATE_USES callsim::debug callsim::diff callsim::report callsim::study callsim::spill
-               callsim::verify CLI11::CLI11)
+  PRIVATE_USES callsim::debug callsim::diff callsim::loaders callsim::report callsim::study
+               callsim::spill callsim::verify CLI11::CLI11)
 target_compile_definitions(callsim_cli PRIVATE CALLSIM_VERSION="${PROJECT_VERSION}")
 # The option parser is slow to optimise. At -O0 the linker would give its unoptimised copies of the
 # standard templates to every other file.

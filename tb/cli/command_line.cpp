@@ -35,7 +35,7 @@ public:
 
     int execute(int argc, char** argv) {
         try {
-            app_.parse(argc, argv);
+            parse({argv, argv + argc});
         } catch (const CLI::Success& request) {
             return app_.exit(request);
         }
@@ -46,6 +46,24 @@ public:
     }
 
 private:
+    /// The first word after "--" is the program's name, if that has not come before.
+    void parse(std::span<char*> words) {
+        const auto command = invocations_.find(words.size() > 1 ? words[1] : "");
+        const auto dashes = std::ranges::find(words, std::string_view{"--"});
+        const auto parse_up_to = [&](auto end, auto arguments) {
+            command->second->arguments.assign(arguments, words.end());
+            app_.parse(static_cast<int>(end - words.begin()), words.data());
+        };
+        if (command == invocations_.end() || words.end() - dashes < 2) {
+            return app_.parse(static_cast<int>(words.size()), words.data());
+        }
+        try {
+            parse_up_to(dashes, dashes + 1);
+        } catch (const CLI::RequiredError&) {
+            parse_up_to(dashes + 2, dashes + 2);
+        }
+    }
+
     /// Adds a command; its options are filled in before the action gets them.
     template <typename Options>
     std::pair<CLI::App&, Options&> command(const std::string& name, const std::string& description,
@@ -106,6 +124,17 @@ private:
         add_path(app, "--microcode", program.microcode, "Routines of your own; see `microcode -o`");
     }
 
+    void add_invocation(CLI::App& app, Invocation& invocation) {
+        invocations_[app.get_name()] = &invocation;
+        app.footer("Whatever follows -- is given to the program as its arguments.");
+        CLI::Option* root =
+            add_path(app, "--root", invocation.root, "The folder that the program sees as /")
+                ->type_name("FOLDER");
+        const auto discard = [&invocation] { invocation.changes = Invocation::Changes::discarded; };
+        app.add_flag_callback("--discard-changes", discard, "Let it change only a copy of that folder")
+            ->needs(root);
+    }
+
     static void add_program_and_settings(CLI::App& app, ProgramRequest& program) {
         add_path(app, "PROGRAM", program.path, "Source or an image")->required();
         add_settings(app, program);
@@ -160,6 +189,14 @@ private:
         auto [app, options] = command<RunOptions>("run", "Run a program", run);
         add_program(app, options.program);
         add_microcode(app, options.program);
+        add_invocation(app, options.program.invocation);
+        const auto set_region = [&assignments = options.program.assignments](const std::string& name) {
+            assignments.push_back(fmt::format("{}={}", region_setting.name, name));
+        };
+        app.add_option_function<std::string>("--region", set_region,
+                                             "Count only inside the calls of this procedure")
+            ->type_name("PROCEDURE");
+        add_path(app, "--stderr", options.errors, "Keep its standard error apart from its output");
         RecordingRequest& files = options.recordings;
         add_number(app, "--max-cycles", options.max_cycles, "Stop at this cycle, with status 3");
         CLI::Option* stats = add_path(app, "--stats", files.statistics, "Write statistics as JSON");
@@ -192,6 +229,8 @@ private:
             "debug", "Step through a program; its command \"help\" lists the rest", debug_program);
         add_program(app, options.program);
         add_microcode(app, options.program);
+        add_invocation(app, options.program.invocation);
+        options.program.invocation.changes = Invocation::Changes::discarded;
         add_path(app, "--input", options.input, "What the guest reads");
         add_number(app, "--max-cycles", options.max_cycles, "End the run at this cycle");
         app.add_option("--gdb", options.gdb_port,
@@ -219,6 +258,8 @@ private:
         add_number(app, "--layouts", options.layouts,
                    "Repeat each run over this many random layouts, and give a 95% interval");
         add_program_and_settings(app, options.program);
+        add_invocation(app, options.program.invocation);
+        options.program.invocation.changes = Invocation::Changes::discarded;
         add_number(app, "--max-cycles", options.max_cycles,
                    "Stop each run at this cycle, with status 3");
         add_path(app, "--stats", options.statistics, "Write the table as JSON");
@@ -395,6 +436,7 @@ private:
     }
 
     CLI::App app_{"callsim: what does a procedure call cost, and why?", "callsim"};
+    std::map<std::string, Invocation*> invocations_; ///< of the commands that start a program
     int status_ = bad_input;
 };
 

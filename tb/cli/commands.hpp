@@ -28,6 +28,7 @@ struct RunOptions {
     bool prints_source = false;
     TriggerOptions trigger{};
     std::function<void(Simulation&)> at_end{};
+    std::filesystem::path errors{}; ///< for the guest's standard error, if not with its output
 };
 int run(const RunOptions& options);
 

@@ -24,7 +24,7 @@ std::string compare_command(const CompareOptions& options, const InputLog& input
     if (options.layouts) {
         words.insert(words.end(), {"--layouts", std::to_string(*options.layouts)});
     }
-    return repeat_command(words, options.max_cycles, input);
+    return repeat_command(words, options.max_cycles, input) + guest_arguments(options.program);
 }
 
 int worst_status(const study::Json& comparison) {

@@ -26,6 +26,8 @@ public:
         is_mid_line_ = code != '\n';
     }
 
+    void warn(std::string_view message) override { say(fmt::format("warning: {}\n", message)); }
+
     /// Prints the debugger's own text on lines of its own.
     void say(const std::string& text) {
         fmt::print("{}{}", std::exchange(is_mid_line_, false) ? "\n" : "", text);
@@ -69,7 +71,7 @@ void read_commands(debug::Session& session, DebuggedConsole& console, debug::Wav
     }
 }
 
-void serve_gdb(debug::Session& session, debug::GdbConnection& connection) {
+void serve_gdb(debug::Session& session, debug::GdbConnection& connection, bool& is_attached) {
     debug::GdbStub stub{session};
     fmt::print(stderr, "waiting for gdb: target remote 127.0.0.1:{}\n", connection.port());
     for (std::optional<std::string> request;
@@ -77,6 +79,13 @@ void serve_gdb(debug::Session& session, debug::GdbConnection& connection) {
         const std::string answer = stub.answer(*request);
         flush_standard_output();
         connection.send(answer);
+    }
+    if (stub.is_detached()) {
+        session.breakpoints.clear();
+        session.watches.clear();
+        is_attached = false;
+        session.run_until([] { return false; });
+        flush_standard_output();
     }
     if (session.ending()) {
         fmt::print(stderr, "{}\n", describe_stop(session.simulation(), *session.ending()));
@@ -103,13 +112,14 @@ int debug_program(const DebugOptions& options) {
     }
     DebuggedConsole console{input};
     Simulation simulation{program, console};
-    debug::Session session{simulation, options.max_cycles, [&connection] {
+    bool is_attached = connection.has_value();
+    debug::Session session{simulation, options.max_cycles, [&] {
                                flush_standard_output();
                                return was_interrupted() ||
-                                      (connection && connection->wants_attention());
+                                      (is_attached && connection->wants_attention());
                            }};
     catch_interrupts();
-    connection ? serve_gdb(session, *connection) : read_commands(session, console, waves);
+    connection ? serve_gdb(session, *connection, is_attached) : read_commands(session, console, waves);
     const bool is_interrupted = was_interrupted();
     if (waves.is_recording()) {
         forget_interrupt();

@@ -2,6 +2,7 @@
 
 #include "callsim/cli/signals.hpp"
 
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -44,6 +45,15 @@ Terminal::Key HostTerminal::read() {
 void HostTerminal::write(unsigned char code) {
     std::putchar(code);
     last_written_ = code;
+}
+
+void HostTerminal::write_error(unsigned char code) {
+    errors_ != nullptr ? errors_->write(std::string(1, static_cast<char>(code))) : write(code);
+}
+
+void HostTerminal::warn(std::string_view message) {
+    std::fflush(stdout);
+    fmt::print(stderr, "{}callsim: warning: {}\n", is_mid_line() ? "\n" : "", message);
 }
 
 } // namespace callsim::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/devices/terminal.hpp"
+#include "callsim/observe/output_file.hpp"
 
 #include <termios.h>
 
@@ -20,6 +21,11 @@ public:
     [[nodiscard]] bool is_keyboard() const override { return is_keyboard_; }
     Key read() override;
     void write(unsigned char code) override;
+    void write_error(unsigned char code) override;
+    void warn(std::string_view message) override;
+
+    /// From now on the guest's standard error goes to a file, which must outlive the run.
+    void keep_errors_in(OutputFile& file) { errors_ = &file; }
 
     /// Whether the guest has printed anything, and whether it stopped in the middle of a line.
     [[nodiscard]] bool has_printed() const { return last_written_.has_value(); }
@@ -29,6 +35,7 @@ private:
     void take_over_keyboard();
 
     bool is_keyboard_;
+    OutputFile* errors_ = nullptr;
     std::optional<termios> saved_mode_;
     std::optional<unsigned char> last_written_;
 };

@@ -3,6 +3,7 @@
 #include "callsim/cli/report_rerun.hpp"
 #include "callsim/cli/signals.hpp"
 #include "callsim/cli/triggered_wave.hpp"
+#include "callsim/observe/region.hpp"
 #include "callsim/run/profile_table.hpp"
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
@@ -53,7 +54,7 @@ void complete_report(Recordings& recordings, ReportRerun& rerun, const RunOption
                      const InputLog& input, Cycles limit) {
     std::vector<std::string> words = command_words(options.program);
     words.insert(words.begin(), {"callsim", "run"});
-    recordings.set_command(repeat_command(words, limit, input));
+    recordings.set_command(repeat_command(words, limit, input) + guest_arguments(options.program));
     rerun.complete(*recordings.report(), input, limit);
 }
 
@@ -68,6 +69,13 @@ void print_summary(const Simulation& simulation, const Stop& stop) {
     const Processor& cpu = simulation.processor();
     fmt::print(stderr, "{}: {}\n{} cycles, {} instructions\n", simulation.program().machine->name,
                describe_stop(simulation, stop), cpu.cycles(), cpu.instructions());
+    if (const Region* region = simulation.region()) {
+        const RunFigures figures = region->figures();
+        fmt::print(stderr, "in {}, entered {} time{}: {} cycles, {} instructions\n",
+                   simulation.program().settings.get(region_setting), region->entries(),
+                   region->entries() == 1 ? "" : "s", total(figures.account),
+                   figures.readings.instructions);
+    }
     if (simulation.program().microcode) {
         fmt::print(stderr, "with your microcode, so these are not the machine's own cycles\n");
     }
@@ -79,7 +87,10 @@ int run(const RunOptions& options) {
     if (options.recordings.wave_window.from >= options.recordings.wave_window.to) {
         throw InputError{"callsim: error: --wave-to must be later than --wave-from"};
     }
-    const Program program = prepare_program(options.program);
+    Program program = prepare_program(options.program);
+    if (options.trigger.event || !options.recordings.report.empty()) {
+        program.invocation.prepare_for_rerun();
+    }
     HostTerminal terminal;
     std::optional<TriggeredWave> triggered;
     if (options.trigger.event) {
@@ -95,6 +106,9 @@ int run(const RunOptions& options) {
     Simulation simulation{program, console};
     catch_interrupts();
     Recordings recordings{simulation, recordings_for(options)};
+    if (!options.errors.empty()) {
+        terminal.keep_errors_in(recordings.open(options.errors));
+    }
     StackWatch stack{simulation, options.stack, [&terminal](const std::string& text) {
                          std::fflush(stdout);
                          fmt::print(stderr, "{}{}", terminal.is_mid_line() ? "\n" : "", text);

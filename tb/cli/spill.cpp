@@ -7,7 +7,6 @@
 #include "callsim/run/shell.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/spill/replay.hpp"
-#include "callsim/toolchain/support/files.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -52,7 +51,7 @@ public:
         std::vector inputs = cosim::rtl_inputs(cosim::rtl_choice_from(settings_));
         inputs.push_back(options.trace);
         outputs_ = OutputFiles{inputs};
-        trace_ = spill::parse_trace(options.trace.string(), read_file(options.trace));
+        trace_ = spill::read_trace(options.trace);
         spill::check_fit(trace_, range_.most);
     }
 

@@ -81,8 +81,10 @@ std::string GdbStub::answer(std::string_view request) {
             session_.run_until([steps = (request[0] | 0x20) == 's'] { return steps; }));
     case 'q':
         return query(request);
-    case 'k':
     case 'D':
+        is_detached_ = true;
+        [[fallthrough]];
+    case 'k':
         is_over_ = true;
         return "OK";
     case 'H':

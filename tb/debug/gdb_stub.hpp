@@ -15,6 +15,8 @@ public:
     std::string answer(std::string_view request);
     /// GDB has killed the program or left it.
     [[nodiscard]] bool is_over() const { return is_over_; }
+    /// GDB has gone, and wants the program to run on.
+    [[nodiscard]] bool is_detached() const { return is_detached_; }
 
 private:
     /// A register in GDB's order.
@@ -37,6 +39,7 @@ private:
     std::vector<Register> registers_;
     bool has_shown_fault_ = false;
     bool is_over_ = false;
+    bool is_detached_ = false;
 };
 
 } // namespace callsim::debug

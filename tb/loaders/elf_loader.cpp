@@ -1,4 +1,5 @@
 #include "callsim/loaders/decoders.hpp"
+#include "callsim/loaders/elf_code.hpp"
 #include "callsim/toolchain/image/elf_machines.hpp"
 
 #include <elfutils/libdw.h>
@@ -22,13 +23,15 @@ void require(bool holds, std::string_view part) {
 }
 
 [[noreturn]] void refuse_dynamic() {
-    throw BadImage{"the program is dynamically linked or position-independent; give callsim the .c "
-                   "file, or link with -static -nostdlib -no-pie"};
+    throw BadImage{"the program is dynamically linked; link it with gcc -static, or give callsim "
+                   "the .c file"};
 }
 
 class ElfReader {
 public:
-    ElfReader(Elf* elf, std::string_view bytes) : elf_{elf}, bytes_{bytes} {}
+    ElfReader(Elf* elf, std::string_view bytes) : elf_{elf}, bytes_{bytes} {
+        image_.elf_file = std::make_shared<std::string>(bytes);
+    }
 
     Image read() {
         require(gelf_getehdr(elf_, &header_) != nullptr, "header");
@@ -36,10 +39,17 @@ public:
         read_segments();
         read_sections();
         mark_end();
+        if (is_x86()) {
+            list_procedures();
+        }
         return std::move(image_);
     }
 
 private:
+    [[nodiscard]] bool is_x86() const {
+        return header_.e_machine == EM_386 || header_.e_machine == EM_X86_64;
+    }
+
     [[nodiscard]] bool is_in_file(std::uint64_t offset, std::uint64_t size) const {
         return offset <= bytes_.size() && size <= bytes_.size() - offset;
     }
@@ -58,35 +68,72 @@ private:
                                        "(ELF machine {})",
                                        header_.e_machine)};
         }
-        if (header_.e_type == ET_DYN) {
-            refuse_dynamic();
-        }
-        if (header_.e_type != ET_EXEC) {
+        bias_ = load_bias(header_.e_type);
+        if (header_.e_type != ET_EXEC && (header_.e_type != ET_DYN || !is_x86())) {
             throw BadImage{"the ELF file is not an executable with fixed addresses; link it first"};
         }
         image_.machine = machine->name;
         if (header_.e_entry != machine->no_entry()) {
-            image_.entry = header_.e_entry;
+            image_.entry = header_.e_entry + bias_;
         }
     }
 
     /// What a segment has beyond its bytes in the file is zero, as memory is at the start.
     void read_segments() {
+        std::vector<GElf_Phdr> segments(header_.e_phnum);
         for (int i = 0; i < header_.e_phnum; ++i) {
-            GElf_Phdr segment{};
-            require(gelf_getphdr(elf_, i, &segment) != nullptr, "program headers");
-            if (segment.p_type == PT_INTERP || segment.p_type == PT_DYNAMIC) {
+            require(gelf_getphdr(elf_, i, &segments[i]) != nullptr, "program headers");
+            if (segments[i].p_type == PT_INTERP ||
+                (segments[i].p_type == PT_DYNAMIC && !relocates_itself(segments[i]))) {
                 refuse_dynamic();
             }
-            if (segment.p_type == PT_LOAD && segment.p_memsz > segment.p_filesz) {
-                require(segment.p_paddr + segment.p_memsz > segment.p_paddr, "program headers");
-                zeros_end_ = std::max(zeros_end_, segment.p_paddr + segment.p_memsz);
+        }
+        std::erase_if(segments, [](const GElf_Phdr& segment) { return segment.p_type != PT_LOAD; });
+        // Some linkers leave the physical addresses unset.
+        const bool has_physical = std::ranges::any_of(segments, &GElf_Phdr::p_paddr);
+        for (const GElf_Phdr& segment : segments) {
+            const std::uint64_t address = bias_ + (has_physical ? segment.p_paddr : segment.p_vaddr);
+            if (segment.p_memsz > segment.p_filesz) {
+                require(address + segment.p_memsz > address, "program headers");
+                zeros_end_ = std::max(zeros_end_, address + segment.p_memsz);
             }
-            if (segment.p_type == PT_LOAD) {
-                require(is_in_file(segment.p_offset, segment.p_filesz), "code");
-                append_bytes(image_, segment.p_paddr,
-                             counted(bytes_.substr(segment.p_offset, segment.p_filesz), "code"));
+            require(is_in_file(segment.p_offset, segment.p_filesz), "code");
+            append_bytes(image_, address,
+                         counted(bytes_.substr(segment.p_offset, segment.p_filesz), "code"));
+        }
+    }
+
+    /// As a program from gcc -static-pie does. A shared library has no such flag.
+    [[nodiscard]] bool relocates_itself(const GElf_Phdr& dynamic) const {
+        Elf_Data* table = elf_getdata_rawchunk(elf_, static_cast<std::int64_t>(dynamic.p_offset),
+                                               dynamic.p_filesz, ELF_T_DYN);
+        GElf_Dyn entry{};
+        for (int i = 0; gelf_getdyn(table, i, &entry) != nullptr; ++i) {
+            if (entry.d_tag == DT_FLAGS_1) {
+                return (entry.d_un.d_val & DF_1_PIE) != 0;
             }
+        }
+        return false;
+    }
+
+    /// The part that gcc splits off a function, for its rare paths, is no procedure.
+    void list_procedures() {
+        const ElfCode code{*image_.elf_file};
+        for (const Image::Extent& procedure : code.unwound_procedures()) {
+            sizes_.try_emplace(procedure.address, procedure.size);
+        }
+        for (const auto& [address, chooser] : code.stubs()) {
+            if (const auto name = indirect_names_.find(chooser); name != indirect_names_.end()) {
+                image_.symbols.push_back({name->second + "@plt", address, true});
+            }
+        }
+        for (const Image::Symbol& symbol : image_.symbols) {
+            if (symbol.name.find(".cold") != std::string::npos) {
+                sizes_.erase(symbol.value);
+            }
+        }
+        for (const auto& [address, size] : sizes_) {
+            image_.procedures.push_back({address, size});
         }
     }
 
@@ -128,16 +175,32 @@ private:
 
     void read_symbols(Elf_Data* table, std::size_t names) {
         require(table != nullptr, "symbols");
+        // The first name at an address is shown, and a library has "_IO_puts" beside "puts".
+        std::vector<Image::Symbol> functions;
         GElf_Sym symbol{};
         for (int i = 1; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
             const char* name = elf_strptr(elf_, names, symbol.st_name);
             require(name != nullptr, "symbols");
-            if (*name != '\0' && symbol.st_shndx != SHN_UNDEF &&
-                GELF_ST_TYPE(symbol.st_info) <= STT_FUNC) {
-                image_.symbols.push_back({std::string{counted(name, "symbols")}, symbol.st_value,
-                                          symbol.st_shndx != SHN_ABS});
+            const int type = GELF_ST_TYPE(symbol.st_info);
+            if (*name == '\0' || symbol.st_shndx == SHN_UNDEF ||
+                (type > STT_FUNC && type != STT_GNU_IFUNC)) {
+                continue;
             }
+            const bool is_label = symbol.st_shndx != SHN_ABS;
+            const Image::Symbol added{std::string{counted(name, "symbols")},
+                                      symbol.st_value + (is_label ? bias_ : 0), is_label};
+            if (type == STT_GNU_IFUNC) {
+                std::string& known = indirect_names_[added.value];
+                known = known.empty() || added.name.size() < known.size() ? added.name : known;
+                continue;
+            }
+            if (type == STT_FUNC && symbol.st_size != 0) {
+                sizes_.try_emplace(added.value, symbol.st_size);
+            }
+            (type == STT_FUNC ? functions : image_.symbols).push_back(added);
         }
+        std::ranges::stable_sort(functions, {}, [](const auto& each) { return std::pair{each.name.starts_with('_'), each.name.size()}; });
+        image_.symbols.insert(image_.symbols.end(), functions.begin(), functions.end());
     }
 
     void read_notes(std::string_view text) {
@@ -178,7 +241,7 @@ private:
                     dwarf_lineendsequence(row, &ends_sequence) == 0,
                 "source lines");
         if (!ends_sequence && end > start) {
-            image_.lines.push_back({start, end - start,
+            image_.lines.push_back({start + bias_, end - start,
                                     file_index(dwarf_linesrc(row, nullptr, nullptr)),
                                     static_cast<std::uint32_t>(number)});
         }
@@ -198,7 +261,11 @@ private:
     GElf_Ehdr header_{};
     Image image_;
     std::size_t copied_ = 0;
+    std::uint64_t bias_ = 0;
     std::uint64_t zeros_end_ = 0;
+    std::map<std::uint64_t, std::uint64_t> sizes_; ///< of functions, by address
+    /// Of the functions that the C library chooses at the start, by the address of each chooser.
+    std::map<std::uint64_t, std::string> indirect_names_;
     std::unordered_map<const char*, std::uint32_t> file_indices_; ///< libdw keeps each name once
 };
 

@@ -65,6 +65,15 @@ void CallStack::name_stack(std::uint64_t identity) {
 }
 
 void CallStack::call(const ControlEvent& event, Address site) {
+    if (event.is_tail) {
+        pop_above(event.level);
+        // With a frame still on the stack, it is a jump to a part of the same procedure.
+        if (depth() == 0 || stack_->frames.back().level != event.level) {
+            return;
+        }
+        site = stack_->frames.back().site;
+        pop(true);
+    }
     // A frame at this level or above was left by a jump. This also bounds the shadow stack.
     pop_above(event.level == 0 ? 0 : event.level - 1);
     const Index callee = procedure_at(event.target);
@@ -102,7 +111,7 @@ void CallStack::push(Frame frame) {
     }
 }
 
-void CallStack::pop() {
+void CallStack::pop(bool is_replaced) {
     const Index left = running();
     if (Activity& activity = stack_->activity[left]; --activity.frames == 0) {
         procedures_[left].total_cycles += stack_->elapsed - activity.since;
@@ -115,7 +124,7 @@ void CallStack::pop() {
         stack_->frames.pop_back();
     }
     if (!listeners_.empty()) {
-        announce({now_, left, false});
+        announce({.cycle = now_, .procedure = left, .is_entry = false, .is_replaced = is_replaced});
     }
 }
 
@@ -182,6 +191,15 @@ std::vector<Procedure> CallStack::profile(Cycles end) const {
         }
     }
     return procedures;
+}
+
+bool ProcedureSpan::follow(const CallStack::Change& change) {
+    if (!is_open_ && !(change.is_entry && calls_.procedure(change.procedure).address == procedure_)) {
+        return false;
+    }
+    frames_ += change.is_entry ? 1 : -1;
+    is_open_ = frames_ != 0 || change.is_replaced;
+    return true;
 }
 
 } // namespace callsim

@@ -32,6 +32,7 @@ public:
         Index caller = 0;
         Address site = 0;        ///< of the instruction that made the frame
         bool is_resumed = false; ///< the frame is not new, but its stack runs again
+        bool is_replaced = false; ///< for a frame that leaves: a tail call takes its place next
     };
 
     struct LiveFrame {
@@ -88,7 +89,7 @@ private:
     Index procedure_at(Address address);
     void call(const ControlEvent& event, Address site);
     void push(Frame frame);
-    void pop();
+    void pop(bool is_replaced = false);
     void pop_above(std::uint64_t level);
     void switch_to(const ControlEvent& event);
     void announce(const Change& change) const;
@@ -102,6 +103,23 @@ private:
     Stack* stack_;
     Cycles now_ = 0;
     std::vector<std::function<void(const Change&)>> listeners_;
+};
+
+/// Tells whether the run is inside a procedure, or inside one that it has passed on to by a tail call.
+class ProcedureSpan {
+public:
+    ProcedureSpan(const CallStack& calls, Address procedure) : calls_{calls}, procedure_{procedure} {}
+
+    [[nodiscard]] Address procedure() const { return procedure_; }
+    [[nodiscard]] bool is_open() const { return is_open_; }
+    /// Returns whether the frame that has come or left is inside.
+    bool follow(const CallStack::Change& change);
+
+private:
+    const CallStack& calls_;
+    Address procedure_;
+    bool is_open_ = false;
+    std::size_t frames_ = 0;
 };
 
 } // namespace callsim

@@ -6,24 +6,31 @@
 
 namespace callsim {
 
-CallTrace::CallTrace(OutputFile& file, Processor& processor, CallStack& calls)
+CallTrace::CallTrace(OutputFile& file, Processor& processor, CallStack& calls, std::optional<Address> region)
     : file_{file}, processor_{processor}, calls_{calls}, events_{std::tmpfile(), &std::fclose} {
     if (!events_) {
         file.fail(errno);
     }
-    // A processor notes the registers it writes only while this tap has a listener.
-    processor.retired.listen([](const Retirement&) {});
+    if (region) {
+        region_.emplace(calls, *region);
+    }
+    if (!processor.always_notes_written_registers()) {
+        processor.retired.listen([](const Retirement&) {});
+    }
     calls.listen([this](const CallStack::Change& change) { record(change); });
 }
 
 void CallTrace::note_written_registers() {
-    if (!open_.empty()) {
-        written_[open_.back()] |= processor_.take_written_registers();
+    if (const std::uint64_t written = processor_.take_written_registers(); !open_.empty()) {
+        written_[open_.back()] |= written;
     }
 }
 
 void CallTrace::record(const CallStack::Change& change) {
     note_written_registers();
+    if (region_ && !region_->follow(change)) {
+        return;
+    }
     if (change.is_entry) {
         open_.push_back(change.procedure);
     } else {

@@ -10,7 +10,9 @@ namespace callsim {
 /// known only at the end, so the events wait in a temporary file.
 class CallTrace {
 public:
-    CallTrace(OutputFile& file, Processor& processor, CallStack& calls);
+    /// With a region, only the calls of the procedure at that address and those inside them.
+    CallTrace(OutputFile& file, Processor& processor, CallStack& calls,
+              std::optional<Address> region = {});
 
     /// Writes the trace, with a return for each frame that is still open.
     void finish();
@@ -24,6 +26,7 @@ private:
     OutputFile& file_;
     Processor& processor_;
     const CallStack& calls_;
+    std::optional<ProcedureSpan> region_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> events_;
     std::vector<CallStack::Index> open_;
     std::unordered_map<CallStack::Index, std::uint64_t> written_;

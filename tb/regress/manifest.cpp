@@ -142,7 +142,7 @@ void set_choice(ProgramRequest& program, const std::string& key, const matrix::V
     }
 }
 
-void set_key(Entry& entry, const std::string& key, const toml::node& node) {
+void set_key(Entry& entry, const std::string& key, const toml::node& node, const std::filesystem::path& folder) {
     constexpr std::int64_t longest_timeout = 1'000'000;
     if (key == "name") {
         entry.name = text_value(key, node);
@@ -154,6 +154,11 @@ void set_key(Entry& entry, const std::string& key, const toml::node& node) {
         entry.tags = tags_value(node);
     } else if (key == "input") {
         entry.input = text_value(key, node);
+    } else if (key == "arguments") {
+        entry.program.invocation.arguments = arguments_value(node);
+    } else if (key == "root") {
+        entry.program.invocation.root = folder / text_value(key, node);
+        entry.program.invocation.changes = Invocation::Changes::discarded;
     } else if (key == "max_cycles") {
         entry.max_cycles = number_value(key, node);
     } else if (key == "timeout") {
@@ -164,7 +169,7 @@ void set_key(Entry& entry, const std::string& key, const toml::node& node) {
             {"name",       "program",  "programs",  "machine",    "machines", "board",
              "config",     "settings", "load_at",   "start",      "tags",     "input",
              "max_cycles", "timeout",  "status",    "output",     "cycles",   "instructions",
-             "counters",   "causes",   "registers", "procedures", "memory",   "call_costs"});
+             "counters",   "causes",   "registers", "procedures", "memory",   "call_costs", "arguments", "root"});
         fail_at(node.source(), fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant));
     }
 }
@@ -217,7 +222,7 @@ public:
 private:
     void add_key(Entry& entry, const Key& key, std::size_t run, std::size_t runs) const {
         if (!is_expectation(key.name)) {
-            return set_key(entry, key.name, *key.node);
+            return set_key(entry, key.name, *key.node, folder_);
         }
         const toml::array* list = is_given_by_run(key.name) ? key.node->as_array() : nullptr;
         if (list != nullptr && list->size() != runs) {
@@ -279,8 +284,10 @@ private:
         std::size_t bytes = entry.name.size() + entry.input.size() +
                             (entry.output ? entry.output->size() : 0) +
                             (entry.output_pattern ? entry.output_pattern->size() : 0);
-        for (const std::string& tag : entry.tags) {
-            bytes += sizeof(std::string) + tag.size();
+        for (const auto* texts : {&entry.tags, &entry.program.invocation.arguments}) {
+            for (const std::string& text : *texts) {
+                bytes += sizeof(std::string) + text.size();
+            }
         }
         for (const Figure& figure : entry.figures) {
             bytes += sizeof figure + figure.name.size();

@@ -47,7 +47,7 @@ struct Entry {
     std::vector<MemoryCheck> memory{};
     std::size_t test = 0; ///< which [[test]] it comes from
 
-    /// The arguments of `callsim` that run it.
+    /// The arguments of `callsim` that run it, without the program's own.
     [[nodiscard]] std::vector<std::string> arguments() const;
 };
 

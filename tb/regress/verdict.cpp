@@ -135,7 +135,7 @@ void compare_results(Verdict& verdict, const Entry& entry, const Job& job,
     if (statistics.is_object()) {
         verdict.statistics = statistics.dump();
         verdict.has_figures = true;
-        verdict.cycles = statistics.at("cycles");
+        verdict.cycles = statistics.value("/region/run_cycles"_json_pointer, statistics.at("cycles"));
         verdict.instructions = statistics.at("instructions");
     }
     if (status != entry.status) {
@@ -168,9 +168,9 @@ std::string rerun_command(const Entry& entry, const Job& job) {
     std::vector<std::string> words = entry.arguments();
     words.insert(words.begin(), job.arguments.front());
     words.insert(words.end(), {"--wave", "rerun.fst"});
-    return entry.input.empty()
-               ? shell_command(words) + " </dev/null"
-               : shell_command({"printf", "%s", entry.input}) + " | " + shell_command(words);
+    const std::string command = shell_command(words) + guest_arguments(entry.program);
+    return entry.input.empty() ? command + " </dev/null"
+                               : shell_command({"printf", "%s", entry.input}) + " | " + command;
 }
 
 } // namespace

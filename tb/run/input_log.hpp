@@ -34,6 +34,8 @@ public:
 
     [[nodiscard]] bool is_keyboard() const override { return log_.is_keyboard; }
     void write(unsigned char code) override { terminal_.write(code); }
+    void write_error(unsigned char code) override { terminal_.write_error(code); }
+    void warn(std::string_view message) override { terminal_.warn(message); }
     Key read() override {
         const Key key = terminal_.read();
         if (is_closed_) {

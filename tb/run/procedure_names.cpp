@@ -16,6 +16,10 @@ Address address_of(const Program& program, const std::string& label, std::string
     if (const auto address = parse_number(label)) {
         return *address;
     }
+    const auto exact = std::ranges::find(program.image.symbols, label, &Image::Symbol::name);
+    if (exact != program.image.symbols.end() && exact->is_label) {
+        return exact->value;
+    }
     std::vector<std::string> labels;
     for (const Image::Symbol& symbol : program.image.symbols) {
         if (symbol.is_label && strcasecmp(symbol.name.c_str(), label.c_str()) == 0) {

@@ -1,5 +1,7 @@
 #include "callsim/run/profile_table.hpp"
 
+#include "callsim/run/figures.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -37,9 +39,9 @@ std::string main_causes(const Timeline::Account& account, std::span<const std::s
 
 std::string profile_table(const Simulation& simulation) {
     const Processor& cpu = simulation.processor();
-    const Cycles cycles = cpu.cycles();
-    const std::vector<Procedure> procedures = simulation.calls().profile(cycles);
-    const std::vector<Timeline::Account> accounts = simulation.causes().value().accounts();
+    const RunFigures figures = figures_of(simulation);
+    const Cycles cycles = total(figures.account);
+    const std::vector<Procedure>& procedures = figures.procedures;
     constexpr std::size_t widest_name = 32;
     std::size_t width = std::string_view{"procedure"}.size();
     for (const Procedure& procedure : procedures) {
@@ -55,7 +57,7 @@ std::string profile_table(const Simulation& simulation) {
         text += fmt::format("{:<{}} {:>10} {:>12} {:>5.1f}% {:>12} {:>5.1f}%  {}\n", row.name,
                             width, row.calls, row.own_cycles, percent(row.own_cycles, cycles),
                             row.total_cycles, percent(row.total_cycles, cycles),
-                            main_causes(accounts.at(index), cpu.cause_names()));
+                            main_causes(figures.accounts.at(index), cpu.cause_names()));
     }
     return text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/boards/invocation.hpp"
 #include "callsim/boards/machines.hpp"
 
 namespace callsim {
@@ -14,6 +15,7 @@ struct ProgramRequest {
     std::optional<Address> load_at{};
     std::optional<Address> start{};
     std::filesystem::path microcode{}; ///< a user's own
+    Invocation invocation{};
 };
 
 /// A program that is ready to run.
@@ -26,6 +28,7 @@ struct Program {
     std::vector<std::string> warnings{};
     std::vector<std::filesystem::path> inputs{};          ///< every file that was read
     std::shared_ptr<const microcode::Source> microcode{}; ///< null for the built-in
+    Invocation invocation{};
 
     [[nodiscard]] Address entry() const;
 };

@@ -1,6 +1,7 @@
 #include "callsim/run/recordings.hpp"
 
 #include "callsim/lines/line_reports.hpp"
+#include "callsim/observe/region.hpp"
 #include "callsim/observe/save_file.hpp"
 #include "callsim/observe/signal_names.hpp"
 #include "callsim/observe/traces.hpp"
@@ -78,6 +79,11 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
       tells_lines_{asks_for_lines(request)} {
     Processor& cpu = simulation.processor();
     const Radix radix = simulation.program().machine->radix;
+    const Region* region = simulation.region();
+    if (region != nullptr && (asks_for_lines(request) || !request.report.empty())) {
+        throw InputError{"callsim: error: a report and a profile by line cover the whole run, so "
+                         "they cannot be made with a region"};
+    }
     if (!request.statistics.empty()) {
         statistics_ = &outputs_.open(request.statistics);
     }
@@ -87,7 +93,7 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
     }
     if (statistics_ != nullptr || report_file_ != nullptr) {
         simulation.profile_causes();
-        if (CallCosts::has_phases(simulation.program().image)) {
+        if (simulation.can_tell_phases()) {
             simulation.measure_calls();
         }
     }
@@ -111,7 +117,8 @@ Recordings::Recordings(Simulation& simulation, const RecordingRequest& request)
         trace_bus(outputs_.open(request.bus_trace), simulation.board());
     }
     if (!request.call_trace.empty()) {
-        call_trace_.emplace(outputs_.open(request.call_trace), cpu, simulation.calls());
+        call_trace_.emplace(outputs_.open(request.call_trace), cpu, simulation.calls(),
+                            region != nullptr ? std::optional{region->procedure()} : std::nullopt);
     }
     if (!request.chrome_trace.empty()) {
         chrome_trace_.emplace(outputs_.open(request.chrome_trace), simulation.calls(),
@@ -151,13 +158,12 @@ void Recordings::record_waves(const RecordingRequest& request) {
 void Recordings::record_only_in(const std::string& procedure) {
     const Address address = address_of(simulation_.program(), procedure);
     waves_->pause(0, true);
-    simulation_.calls().listen(
-        [this, address, frames = 0](const CallStack::Change& change) mutable {
-            if (simulation_.calls().procedure(change.procedure).address == address) {
-                frames += change.is_entry ? 1 : -1;
-                waves_->pause(change.cycle, frames == 0);
-            }
-        });
+    simulation_.calls().listen([this, span = ProcedureSpan{simulation_.calls(), address}](
+                                   const CallStack::Change& change) mutable {
+        if (const bool was_open = span.is_open(); span.follow(change) && span.is_open() != was_open) {
+            waves_->pause(change.cycle, was_open);
+        }
+    });
 }
 
 void Recordings::keep_up(Cycles now) {

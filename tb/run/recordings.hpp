@@ -51,6 +51,9 @@ public:
     void keep_up(Cycles now);
     void finish(const Stop& stop);
 
+    /// One more file, which is put in place with the others.
+    OutputFile& open(const std::filesystem::path& path) { return outputs_.open(path); }
+
     /// Empty if there are no waves.
     [[nodiscard]] const std::filesystem::path& save_file() const { return save_file_; }
 

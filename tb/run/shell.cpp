@@ -59,7 +59,16 @@ std::vector<std::string> command_words(const ProgramRequest& request) {
     add("--microcode", request.microcode.string());
     add("--load-at", request.load_at ? std::to_string(*request.load_at) : "");
     add("--start", request.start ? std::to_string(*request.start) : "");
+    add("--root", request.invocation.root.string());
+    if (!request.invocation.root.empty() && request.invocation.changes == Invocation::Changes::discarded) {
+        words.emplace_back("--discard-changes");
+    }
     return words;
+}
+
+std::string guest_arguments(const ProgramRequest& request) {
+    const std::vector<std::string>& arguments = request.invocation.arguments;
+    return arguments.empty() ? "" : " -- " + shell_command(arguments);
 }
 
 std::string shell_command(const std::vector<std::string>& words) {
@@ -97,7 +106,7 @@ std::string replay_command(const std::string& executable, const ProgramRequest& 
     words.insert(words.begin(), {executable, "run"});
     words.insert(words.end(), {"--wave", "mismatch.fst", "--wave-from",
                                std::to_string(last - std::min(last, shown))});
-    return shell_command(words);
+    return shell_command(words) + guest_arguments(request);
 }
 
 } // namespace callsim

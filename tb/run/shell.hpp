@@ -12,6 +12,9 @@ std::string as_argument(const std::filesystem::path& path);
 /// The arguments that name a program and its settings, as `run` and `build` take them.
 std::vector<std::string> command_words(const ProgramRequest& request);
 
+/// What must end such a command, after all options, if the program has arguments of its own.
+std::string guest_arguments(const ProgramRequest& request);
+
 /// A line that a POSIX shell splits into exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
 

@@ -1,7 +1,9 @@
 #include "callsim/run/simulation.hpp"
 
+#include "callsim/observe/region.hpp"
 #include "callsim/run/configuration.hpp"
 #include "callsim/run/microcode_file.hpp"
+#include "callsim/run/procedure_names.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
 #include <fmt/format.h>
@@ -45,9 +47,14 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
                                                                       program.entry()} {
     join_simulation(*board_);
     load_image();
+    board_->invoke(program.name, program.invocation);
     board_->prepare_for(program.image);
     processor().start_at(program.entry());
     follow_calls();
+    if (program.settings.has(region_setting.name) && !program.settings.get(region_setting).empty()) {
+        region_ = std::make_shared<Region>(
+            *board_, calls_, address_of(program, program.settings.get(region_setting)), call_costs_);
+    }
 }
 
 /// On most machines a coroutine's transfer is a call like any other, so its compiler has to tell.
@@ -74,10 +81,23 @@ void Simulation::follow_calls() {
     });
 }
 
+bool Simulation::can_tell_phases() const {
+    return CallCosts::has_phases(program_.image) ||
+           (program_.image.elf_file && program_.machine->infer_phases != nullptr);
+}
+
 void Simulation::measure_calls() {
-    if (!call_costs_) {
-        call_costs_.emplace(*board_, program_.image, program_.machine->refill_causes);
+    if (call_costs_) {
+        return;
     }
+    const Machine& machine = *program_.machine;
+    if (CallCosts::has_phases(program_.image) || !can_tell_phases()) {
+        call_costs_.emplace(*board_, program_.image, machine.refill_causes);
+        return;
+    }
+    Image tagged = program_.image;
+    tagged.notes = machine.infer_phases(tagged);
+    call_costs_.emplace(*board_, tagged, machine.refill_causes);
 }
 
 void Simulation::profile_causes() {

@@ -9,6 +9,8 @@
 
 namespace callsim {
 
+class Region;
+
 /// A program on its board. The first one is in the process's own kernel, with any modules that
 /// were built before it. A later one gets a fresh Kernel, and only the latest may run.
 class Simulation {
@@ -28,7 +30,12 @@ public:
 
     /// Call before the run to have the parts of its calls measured, at a large cost in speed.
     void measure_calls();
+    /// Whether that would tell their phases, from a compiler's notes or from the code itself.
+    [[nodiscard]] bool can_tell_phases() const;
     [[nodiscard]] const std::optional<CallCosts>& call_costs() const { return call_costs_; }
+
+    /// Null unless the setting stats.region names a procedure.
+    [[nodiscard]] const Region* region() const { return region_.get(); }
 
     [[nodiscard]] const Program& program() const { return program_; }
     [[nodiscard]] Board& board() const { return *board_; }
@@ -48,6 +55,7 @@ private:
     CallStack calls_;
     std::optional<CauseProfile> causes_;
     std::optional<CallCosts> call_costs_;
+    std::shared_ptr<Region> region_;
     double host_seconds_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "callsim/run/statistics.hpp"
 
+#include "callsim/run/figures.hpp"
 #include "callsim/run/microcode_file.hpp"
 #include "callsim/sim/counter.hpp"
 #include "callsim/sim/hierarchy.hpp"
@@ -72,23 +73,18 @@ Json microcode_of(const Program& program) {
             {"routines", std::move(routines)}};
 }
 
-Json counters_of(const Simulation& simulation) {
-    const Board& board = simulation.board();
+Json counters_of(const Board& board, const Readings& readings) {
     Json counters = Json::object();
-    for (const Counter* counter : find_all<Counter>(board)) {
-        counters[name_below(board, *counter)] = counter->value();
+    for (auto value = readings.counters.begin(); const Counter* counter : find_all<Counter>(board)) {
+        counters[name_below(board, *counter)] = *value++;
     }
-    if (simulation.call_costs()) {
-        for (const auto& [name, count] : simulation.call_costs()->totals().counts) {
-            counters["compiler." + name] = count;
-        }
+    for (const auto& [name, count] : readings.costs.counts) {
+        counters["compiler." + name] = count;
     }
     return counters;
 }
 
-Json costs_of(const CallCosts& costs) {
-    const CallCosts::Totals& totals = costs.totals();
-    const CallCosts::Split split = costs.split();
+Json costs_of(const CallCosts::Totals& totals, const CallCosts::Split& split) {
     const Cycles cycles = std::reduce(split.phases.begin(), split.phases.end());
     const bool is_known = cycles != 0 && totals.calls != 0;
     return {{"calls", totals.calls},
@@ -106,21 +102,17 @@ Json costs_of(const CallCosts& costs) {
             {"peak_stack", totals.peak_stack}};
 }
 
-Json procedures_of(const Simulation& simulation) {
+Json procedures_of(const RunFigures& figures, std::span<const std::string_view> causes) {
     Json procedures = Json::array();
-    for (const Procedure& procedure : simulation.calls().profile(simulation.processor().cycles())) {
+    for (const Procedure& procedure : figures.procedures) {
         procedures.push_back({{"name", procedure.name},
                               {"address", procedure.address},
                               {"calls", procedure.calls},
                               {"own_cycles", procedure.own_cycles},
                               {"total_cycles", procedure.total_cycles}});
     }
-    if (simulation.causes()) {
-        auto procedure = procedures.begin();
-        for (const Timeline::Account& account : simulation.causes()->accounts()) {
-            (*procedure++)["causes"] = by_name(simulation.processor().cause_names(),
-                                               [&](auto index) { return account[index]; });
-        }
+    for (auto procedure = procedures.begin(); const Timeline::Account& account : figures.accounts) {
+        (*procedure++)["causes"] = by_name(causes, [&](auto index) { return account[index]; });
     }
     return procedures;
 }
@@ -154,7 +146,7 @@ Json to_json(const Settings& settings) {
 Json statistics_of(const Simulation& simulation, const Stop& stop) {
     const Processor& cpu = simulation.processor();
     const Program& program = simulation.program();
-    const Timeline::Account account = cpu.account();
+    const RunFigures figures = figures_of(simulation);
     Json statistics = {
         {"schema", statistics_schema},
         {"machine", program.machine->name},
@@ -163,17 +155,25 @@ Json statistics_of(const Simulation& simulation, const Stop& stop) {
         {"image_hash", image_hash(program)},
         {"stop", stop_name(stop.reason)},
         {"exit_status", static_cast<int>(exit_status_of(stop))},
-        {"cycles", cpu.cycles()},
-        {"instructions", cpu.instructions()},
+        {"cycles", total(figures.account)},
+        {"instructions", figures.readings.instructions},
         {"registers",
          by_name(cpu.register_names(), [&](auto index) { return cpu.read_register(index); })},
-        {"causes", by_name(cpu.cause_names(), [&](auto index) { return account[index]; })},
-        {"counters", counters_of(simulation)},
-        {"procedures", procedures_of(simulation)},
+        {"causes", by_name(cpu.cause_names(), [&](auto index) { return figures.account[index]; })},
+        {"counters", counters_of(simulation.board(), figures.readings)},
+        {"procedures", procedures_of(figures, cpu.cause_names())},
         {"host", {{"seconds", simulation.host_seconds()}}},
     };
     if (simulation.call_costs()) {
-        statistics["call_costs"] = costs_of(*simulation.call_costs());
+        statistics["call_costs"] = costs_of(figures.readings.costs, figures.readings.split);
+    }
+    if (const Region* region = simulation.region()) {
+        statistics["region"] = {{"entries", region->entries()},
+                                {"run_cycles", cpu.cycles()},
+                                {"run_instructions", cpu.instructions()}};
+    }
+    if (!program.invocation.arguments.empty()) {
+        statistics["arguments"] = program.invocation.arguments;
     }
     if (program.microcode) {
         statistics["accuracy"] = "none is claimed: the run used a user's microcode";

@@ -66,6 +66,19 @@ std::string text_value(const std::string& name, const toml::node& node) {
     return text_of(node);
 }
 
+std::vector<std::string> arguments_value(const toml::node& node) {
+    if (!node.is_array()) {
+        fail_at(node.source(), R"(arguments takes a list, as in ["sort", "-n"])");
+    }
+    std::vector<std::string> arguments;
+    for (const toml::node& argument : *node.as_array()) {
+        if (arguments.emplace_back(text_value("an argument", argument)).find('\0') != std::string::npos) {
+            fail_at(argument.source(), "an argument cannot hold a NUL");
+        }
+    }
+    return arguments;
+}
+
 std::uint64_t number_value(const std::string& name, const toml::node& node, std::int64_t most) {
     const std::int64_t number = node.value_exact<std::int64_t>().value_or(-1);
     if (number < 0 || number > most) {

@@ -23,6 +23,8 @@ std::string text_of(const toml::node& node);
 
 /// These throw InputError, with its place and name, for a value of another kind.
 std::string text_value(const std::string& name, const toml::node& node);
+/// A program's arguments: a list of texts, none of which holds a NUL.
+std::vector<std::string> arguments_value(const toml::node& node);
 std::uint64_t number_value(const std::string& name, const toml::node& node,
                            std::int64_t most = std::numeric_limits<std::int64_t>::max());
 

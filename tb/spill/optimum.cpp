@@ -38,7 +38,7 @@ std::uint64_t optimum(const Trace& trace, unsigned registers, const Prices& pric
     costs[0] = 0;
     std::vector<std::uint32_t> frames{0};
     std::uint64_t depth = 0;
-    for (const Trace::Event& event : trace.events) {
+    trace.for_each_event([&](const Trace::Event& event) {
         if (event.words != 0) {
             relax(costs, scratch, prices);
             std::shift_right(costs.begin(), costs.end(), event.words);
@@ -51,7 +51,7 @@ std::uint64_t optimum(const Trace& trace, unsigned registers, const Prices& pric
             frames.pop_back();
         }
         keep_only(costs, frames.back(), depth);
-    }
+    });
     return std::ranges::min(costs);
 }
 

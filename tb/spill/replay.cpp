@@ -36,11 +36,11 @@ Tally Replay::tally() const {
 void Replay::play() {
     try {
         timeline_.clock().advance_to(0);
-        for (const Trace::Event& event : trace_.events) {
+        trace_.for_each_event([this](const Trace::Event& event) {
             line_ = event.line;
             line_probe_.set(timeline_.now(), line_);
             event.words != 0 ? call(event.words) : ret();
-        }
+        });
         stacks_.drain();
     } catch (const std::runtime_error&) {
         failure_ = std::current_exception();

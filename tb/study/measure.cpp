@@ -3,6 +3,7 @@
 #include "callsim/cosim/plan.hpp"
 #include "callsim/devices/scripted_terminal.hpp"
 #include "callsim/run/child.hpp"
+#include "callsim/run/figures.hpp"
 #include "callsim/run/recordings.hpp"
 #include "callsim/run/statistics.hpp"
 #include "callsim/spill/replay.hpp"
@@ -29,6 +30,14 @@ bool is_only_timing(std::string_view setting) {
         "sim.",           "clock.", "cache.",       "dram.",
         "bus.",           "dma.",   "memory.model", "memory.wait_states",
         "regstack.policy"};
+    return std::ranges::any_of(
+        prefixes, [setting](std::string_view prefix) { return setting.starts_with(prefix); });
+}
+
+/// Whether a setting can change which calls a program makes, and so goes with a trace of them.
+bool shapes_calls(std::string_view setting) {
+    constexpr auto prefixes = std::to_array<std::string_view>(
+        {"gcc.", "compiler.", "stats.", "linux.", "memory.size", "stack.size"});
     return std::ranges::any_of(
         prefixes, [setting](std::string_view prefix) { return setting.starts_with(prefix); });
 }
@@ -74,6 +83,25 @@ std::string digest_of(const Image& image) {
     return digest.text();
 }
 
+/// The files that a program can see are part of what its result depends on.
+std::string digest_of_folder(const std::filesystem::path& folder) {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator{folder}) {
+        Digest digest;
+        if (entry.is_symlink()) {
+            digest.add(read_symlink(entry).string());
+        } else if (entry.is_regular_file()) {
+            read_blocks(entry, [&digest](std::string_view block) { digest.add(block); });
+        }
+        files[entry.path().lexically_relative(folder)] = digest.text();
+    }
+    Digest all;
+    for (const auto& [name, digest] : files) {
+        all.add(name).add(digest);
+    }
+    return all.text();
+}
+
 /// Turns the statistics' tables into columns, as "causes.fetch".
 void add_columns(Json& row, const Json& statistics, const std::string& table) {
     for (const auto& item : statistics.at(table).items()) {
@@ -85,7 +113,7 @@ Json run_point(const Program& program, const Subject& subject, const RecordingRe
     ScriptedTerminal terminal{subject.input};
     Simulation simulation{program, terminal};
     Recordings recordings{simulation, files};
-    if (CallCosts::has_phases(program.image)) {
+    if (simulation.can_tell_phases()) {
         simulation.measure_calls();
     }
     const Stop stop = simulation.run(subject.max_cycles);
@@ -95,6 +123,9 @@ Json run_point(const Program& program, const Subject& subject, const RecordingRe
     }
     const Json statistics = statistics_of(simulation, stop);
     const Json& procedures = statistics["procedures"];
+    if (procedures.empty()) {
+        return failure("the run never entered the region " + program.settings.get(region_setting));
+    }
     const auto busiest = std::max_element(
         procedures.begin(), procedures.end(),
         [](const Json& one, const Json& other) { return one["own_cycles"] < other["own_cycles"]; });
@@ -147,9 +178,9 @@ Json replay_calls_of(const Program& program, const Point& point) {
     if (run["status"] != "ok") {
         return run;
     }
-    Json row = replay_point(
-        spill::parse_trace("the calls of " + program.name, read_file(folder / "calls")),
-        point.settings());
+    spill::Trace trace = spill::read_trace(folder / "calls");
+    trace.name = "the calls of " + program.name;
+    Json row = replay_point(trace, point.settings());
     row["image_hash"] = run["image_hash"];
     return row;
 }
@@ -168,19 +199,27 @@ Build build_for(const Point& point) {
         }
         const std::string& name = build.program.name;
         if (subject.program.machine == nullptr) {
-            const std::string text = read_file(name);
-            build.trace = spill::parse_trace(name, text);
-            build.digest = Digest{}.add(text).text();
+            build.trace = spill::read_trace(name);
+            Digest digest;
+            read_blocks(name, [&digest](std::string_view block) { digest.add(block); });
+            build.digest = digest.text();
             return build;
         }
-        if (!subject.replay) {
-            build.program.settings = point.settings();
+        if (const Settings settings = point.settings(); !subject.replay) {
+            build.program.settings = settings;
+        } else {
+            for (const Settings::Entry& entry : settings.entries()) {
+                if (shapes_calls(entry.name)) {
+                    build.program.settings.set(entry.name, to_text(entry.value), entry.origin);
+                }
+            }
         }
         build_program(build.program, [&](const std::filesystem::path& path) {
             return path == name ? with_parameters(read_file(path), point) : read_file(path);
         });
         build.program.listing = {};
         build.digest = digest_of(build.program.image);
+        build.digest += subject.root.empty() ? "" : digest_of_folder(subject.root);
     } catch (const std::runtime_error& error) {
         build.error = error.what();
     }
@@ -191,8 +230,9 @@ std::string build_identity(const Point& point) {
     std::string identity = fmt::format("{}", static_cast<const void*>(point.subject.get()));
     for (const auto& choice : point.choices) {
         if (choice->kind == Choice::Kind::parameter ||
-            (choice->kind == Choice::Kind::setting && !point.subject->replay &&
-             !is_only_timing(choice->column))) {
+            (choice->kind == Choice::Kind::setting &&
+             (point.subject->replay ? !choice->column.starts_with("regstack.") && !choice->column.starts_with("spill.")
+                                    : !is_only_timing(choice->column)))) {
             identity += " " + choice->value.dump();
         }
     }
@@ -217,16 +257,22 @@ Json measure(const Point& point, const Build& build) {
 
 double microseconds_of(const Simulation& simulation) {
     const double hertz = to_json(simulation.program().settings).at("clock.frequency");
-    return 1e6 * static_cast<double>(simulation.processor().cycles()) / hertz;
+    return 1e6 * static_cast<double>(total(figures_of(simulation).account)) / hertz;
 }
 
 Json failure(const std::string& error) {
     return {{"status", "failed"}, {"error", without_severity(error)}};
 }
 
-Settings replay_settings() {
+Settings replay_settings(const Settings& programs) {
     Settings settings{replay_registers, word_cost, episode_cost};
     regstack::declare_unit_settings(settings);
+    for (const Settings::Entry& entry : programs.entries()) {
+        if (shapes_calls(entry.name)) {
+            settings.declare(entry.declaration);
+            settings.set(entry.name, to_text(entry.value), entry.origin);
+        }
+    }
     return settings;
 }
 

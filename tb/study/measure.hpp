@@ -28,7 +28,7 @@ Json failure(const std::string& error);
 double microseconds_of(const Simulation& simulation);
 
 /// The settings of a trace's replay.
-Settings replay_settings();
+Settings replay_settings(const Settings& programs = {});
 
 /// Whether a study may not give a column of its own this name.
 bool is_result_column(const std::string& name);

@@ -38,7 +38,7 @@ std::string Store::key_of(const Point& point, const std::string& build_digest) c
     const Subject& subject = *point.subject;
     Digest digest = version_;
     digest.add(build_digest).add(subject.name).add(subject.program.image.machine);
-    digest.add(subject.input).add(std::to_string(subject.max_cycles));
+    digest.add(subject.input).add(subject.arguments).add(std::to_string(subject.max_cycles));
     for (const Settings& settings :
          {point.settings(), subject.replay ? subject.program.settings : Settings{}}) {
         for (const Settings::Entry& entry : settings.entries()) {

@@ -27,6 +27,8 @@ struct Subject {
     bool has_same_output = true;    ///< as the other points of its program, or else it fails
     std::string board{};            ///< as the study spells it, like the configuration file
     std::string config{};
+    std::string root{};
+    std::string arguments{}; ///< as a shell would take them
 };
 
 /// One value of one of a study's columns.

@@ -1,4 +1,5 @@
 #include "callsim/matrix/matrix.hpp"
+#include "callsim/run/shell.hpp"
 #include "callsim/sim/spelling.hpp"
 #include "callsim/study/baseline.hpp"
 #include "callsim/study/layouts.hpp"
@@ -19,7 +20,7 @@ using matrix::Keyed;
 const std::vector<std::string> study_keys = {
     "programs",   "traces",  "machines", "board",       "config",   "input",
     "max_cycles", "timeout", "settings", "parameters",  "labels",   "title",
-    "chart",      "case",    "layouts",  "same_output", "baseline", "synthesis"};
+    "chart",      "case",    "layouts",  "same_output", "baseline", "synthesis", "arguments", "root"};
 
 const std::map<std::string, Choice::Kind> choice_kinds = {{"settings", Choice::Kind::setting},
                                                           {"parameters", Choice::Kind::parameter},
@@ -75,7 +76,7 @@ public:
         all.insert(all.end(), axes_.begin(), axes_.end());
         limit.add(all, table_, std::max(common_.layouts, 1U));
         const std::uint64_t subjects = files_.front().size() * (machines_ ? machines_->size() : 1);
-        limit.add_bytes(subjects * common_.input.size(), table_);
+        limit.add_bytes(subjects * (common_.input.size() + sizeof(std::string) * common_.arguments.size()), table_);
     }
 
     void add_points(Study& study) const {
@@ -127,6 +128,13 @@ private:
         } else if (key == "config") {
             common_.config = text_value(key, node);
             request_.config = common_.folder / common_.config;
+        } else if (key == "arguments") {
+            request_.invocation.arguments = arguments_value(node);
+            common_.arguments = shell_command(request_.invocation.arguments);
+        } else if (key == "root") {
+            common_.root = text_value(key, node);
+            request_.invocation.root = common_.folder / common_.root;
+            request_.invocation.changes = Invocation::Changes::discarded;
         } else if (key == "input") {
             common_.input = text_value(key, node);
         } else if (key == "max_cycles") {
@@ -182,16 +190,17 @@ private:
         ProgramRequest request = request_;
         request.path = subject.folder / subject.name;
         request.machine = machine != nullptr ? text_value("a machine", *machine) : "";
-        if (files_.front().key() == "traces") {
-            subject.replay = replay_settings();
-        }
+        const bool is_replay = files_.front().key() == "traces";
         try {
-            read_file(request.path);
-            subject.program = subject.replay && translators_of(request.path).empty()
+            const bool is_elf = first_bytes(request.path, 4) == "\177ELF";
+            subject.program = is_replay && !is_elf && translators_of(request.path).empty()
                                   ? Program{.name = request.path, .inputs = {request.path}}
                                   : configure_program(request);
         } catch (const InputError& error) {
             fail_at(file.source(), without_severity(error.what()));
+        }
+        if (is_replay) {
+            subject.replay = replay_settings(subject.program.settings);
         }
         if (subject.layouts != 0) {
             check_layouts(subject);

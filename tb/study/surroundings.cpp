@@ -17,11 +17,12 @@ bool is_chosen(const std::vector<Point>& points, const std::string& column) {
     });
 }
 
-/// A board goes with its machine, so only an input is held against those of other machines.
+/// A board goes with its machine, so only the work is held against those of other machines.
 bool varies_for_a_program(const std::set<const Subject*>& subjects, Surrounding which) {
     std::map<std::pair<std::string, std::string>, const Subject*> firsts;
     return std::ranges::any_of(subjects, [&](const Subject* subject) {
-        const std::string machine = which == &Subject::input ? "" : subject->program.image.machine;
+        const bool is_hardware = which == &Subject::board || which == &Subject::config;
+        const std::string machine = is_hardware ? subject->program.image.machine : "";
         return firsts.try_emplace({subject->name, machine}, subject).first->second->*which !=
                subject->*which;
     });
@@ -36,7 +37,7 @@ void add_label(std::vector<Point>& points, const std::string& column, Surroundin
         if (!label) {
             const std::string& text = *point.subject.*which;
             const std::string shown =
-                which != &Subject::input || text.size() <= longest
+                (which != &Subject::input && which != &Subject::arguments) || text.size() <= longest
                     ? text
                     : fmt::format("{} ({})", report::shortened(text, longest), labels.size() + 1);
             label = labels
@@ -57,7 +58,7 @@ void label_surroundings(std::vector<Point>& points) {
     }
     for (const auto& [column, which] : {std::pair{"board", &Subject::board},
                                         {"config", &Subject::config},
-                                        {"input", &Subject::input}}) {
+                                        {"arguments", &Subject::arguments}, {"root", &Subject::root}, {"input", &Subject::input}}) {
         if (varies_for_a_program(subjects, which) && !is_chosen(points, column)) {
             add_label(points, column, which);
         }
@@ -65,7 +66,7 @@ void label_surroundings(std::vector<Point>& points) {
 }
 
 std::vector<std::string> work_columns(const Study& study) {
-    std::set<std::string> columns = {"program", "input"};
+    std::set<std::string> columns = {"program", "arguments", "root", "input"};
     for (const Point& point : study.points) {
         for (const auto& choice : point.choices) {
             if (choice->kind == Choice::Kind::parameter) {

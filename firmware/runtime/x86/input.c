@@ -3,6 +3,12 @@
 static unsigned char typed[256];
 static int typed_count, taken_count;
 
+/* Stops the program at a conversion that only a full library has. */
+static void refuse_conversion(const char* function, char kind) {
+    fprintf(stderr, "the minimal C library's %s has no %%%c\n", function, kind ? kind : ' ');
+    abort();
+}
+
 static int peek_input(void) {
     if (taken_count >= typed_count)
         taken_count = 0, typed_count = read(0, typed, sizeof typed);
@@ -40,10 +46,9 @@ static void skip_input_space(void) {
         take_input();
 }
 
-static int scan_number(void* to, unsigned size, int radix, int width) {
-    const int is_negative = peek_input() == '-';
-    if (is_negative || peek_input() == '+')
-        take_input(), --width;
+static int scan_number(void* to, unsigned size, int radix, int width, int is_negative) {
+    if (peek_input() == '-' || peek_input() == '+')
+        is_negative = take_input() == '-', --width;
     unsigned long long value = 0;
     int digits = 0;
     for (; digits < width && isxdigit(peek_input()); ++digits) {
@@ -53,6 +58,8 @@ static int scan_number(void* to, unsigned size, int radix, int width) {
         value = value * radix + digit;
         take_input();
     }
+    if (radix == 16 && digits == 1 && value == 0 && (peek_input() | 32) == 'x' && width > 2)
+        return take_input(), scan_number(to, size, radix, width - 2, is_negative);
     value = is_negative ? -value : value;
     memcpy(to, &value, digits != 0 ? size : 0);
     return digits != 0;
@@ -62,15 +69,18 @@ static int scan_conversion(const char** format, void* to) {
     int width = atoi(*format);
     while (isdigit(**format))
         ++*format;
+    const int is_plain = **format != 'l';
     const unsigned size = take_size(format);
     const char kind = *(*format)++;
     width = width != 0 ? width : kind == 'c' ? 1 : INT_MAX;
+    if (kind == 0 || strchr(is_plain ? "csduox" : "duox", kind) == NULL)
+        refuse_conversion("scanf", is_plain || !strchr("cs", kind) ? kind : 'l');
     if (kind != 'c')
         skip_input_space();
-    if (peek_input() == EOF || kind == 0 || strchr("csdiuox", kind) == NULL)
+    if (peek_input() == EOF)
         return 0;
     if (kind != 'c' && kind != 's')
-        return scan_number(to, size, kind == 'x' ? 16 : kind == 'o' ? 8 : 10, width);
+        return scan_number(to, size, kind == 'x' ? 16 : kind == 'o' ? 8 : 10, width, 0);
     char* text = to;
     while (width-- != 0 && peek_input() != EOF && (kind == 'c' || !isspace(peek_input())))
         *text++ = take_input();

@@ -90,9 +90,10 @@ static Field take_field(const char** format, va_list* arguments) {
 
 static void emit_conversion(Sink* sink, const char** format, va_list* arguments) {
     Field field = take_field(format, arguments);
+    if (**format == 'l' && ((*format)[1] == 's' || (*format)[1] == 'c'))
+        refuse_conversion("printf", 'l');
     const unsigned size = take_size(format);
-    const char kind = **format;
-    *format += kind != 0;
+    const char kind = *(*format)++;
     if (kind == 's') {
         const char* text = va_arg(*arguments, const char*) ?: "(null)";
         int length = 0;
@@ -112,9 +113,10 @@ static void emit_conversion(Sink* sink, const char** format, va_list* arguments)
         if ((kind == 'd' || kind == 'i') && value > mask / 2)
             field.sign = '-', value = -value & mask;
         emit_number(sink, &field, value, kind == 'i' ? 'd' : kind);
+    } else if (kind == '%') {
+        emit(sink, kind);
     } else {
-        const char unknown[] = {'%', kind};
-        emit_field(sink, &field, "", 0, unknown, kind == '%' || kind == 0 ? 1 : 2);
+        refuse_conversion("printf", kind);
     }
 }
 

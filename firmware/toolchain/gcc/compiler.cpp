@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <iomanip>
 #include <map>
+#include <set>
 #include <sstream>
 
 /// Made by cmake/Embed.cmake.
@@ -74,28 +75,91 @@ std::string line_directive(const fs::path& path) {
     return "#line 1 \"" + name + "\"\n";
 }
 
-std::string hint_for(std::string_view messages) {
-    const auto mentions = [messages](std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(parts, [messages](std::string_view part) {
-            return messages.find(part) != std::string_view::npos;
-        });
-    };
-    if (mentions({"SSE", "x87", "df3'", "df2'", "sf3'", "sf2'", "`__float", "`__fix"})) {
-        return "; this machine has no floating point, so use integers";
-    }
-    if (mentions({"undefined reference", ".h: No such file"})) {
-        return "; only the small C library of docs/x86.md is there, and further source files go in "
-               "gcc.flags";
-    }
-    return "";
+bool mentions(std::string_view messages, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [messages](std::string_view part) {
+        return messages.find(part) != std::string_view::npos;
+    });
 }
 
-/// One program's files, and the two runs of gcc that build it.
+std::string_view hint_for(std::string_view messages, Library library) {
+    if (library == Library::system) {
+        return mentions(messages, {"bits/libc-header-start.h", "stubs-32.h", "crt1.o: No such",
+                                   "cannot find -lgcc", "cannot find -lc:", "asm/errno.h"})
+                   ? "; install the static C library (for x86-32, Debian's gcc-multilib), or set "
+                     "gcc.libc=minimal"
+               : mentions(messages, {"undefined reference"})
+                   ? "; further source files and libraries go in gcc.flags"
+                   : "";
+    }
+    if (mentions(messages, {"SSE", "x87", "df3'", "df2'", "sf3'", "sf2'", "`__float", "`__fix"})) {
+        return "; the minimal C library has no floating point";
+    }
+    return mentions(messages, {"undefined reference", ".h: No such file"})
+               ? "; only the minimal C library of docs/linux.md is there, and further source files "
+                 "go in gcc.flags"
+               : "";
+}
+
+bool needs_minimal_library(const std::string& flag) {
+    return (flag.starts_with("-mregparm=") && flag != "-mregparm=0") || flag == "-mrtd" ||
+           flag == "-mabi=ms" || flag == "-nostdlib";
+}
+
+/// One program's files, and the runs of gcc that build it.
 class Build {
 public:
-    Build(fs::path source, unsigned bits, const std::string& flags)
-        : source_{std::move(source)}, bits_{bits}, flags_{split_flags(flags)} {
+    Build(fs::path source, unsigned bits, const std::string& flags, Library library)
+        : source_{std::move(source)}, bits_{bits}, flags_{split_flags(flags)},
+          library_{std::ranges::any_of(flags_, needs_minimal_library) ? Library::minimal : library} {
         std::erase(flags_, "-pipe"); // it would feed the list of headers to the assembler
+    }
+
+    Executable compile_program(const FileReader& read) {
+        const std::string text = read(source_);
+        const fs::path copy =
+            folder_.write(fs::path{"source"} / source_.filename(),
+                          line_directive(source_) + std::string{plain_text(text, source_)});
+        HostResult result = compile_copy(copy);
+        if (!result.succeeded() && library_ == Library::system && mentions(result.err, {"`_start'"})) {
+            library_ = Library::minimal;
+            result = compile_copy(copy);
+        }
+        read_inputs(result, read);
+        Words warnings = warnings_of(result);
+        return {read_file(folder_ / "program"), read_file(folder_ / "listing"), std::move(warnings)};
+    }
+
+    [[nodiscard]] Executable link_object(const std::string& object) const {
+        Words warnings = warnings_of(link({folder_.write("program.o", object)}));
+        return {read_file(folder_ / "program"), {}, std::move(warnings)};
+    }
+
+private:
+    [[nodiscard]] HostResult compile_copy(const fs::path& copy) const {
+        const fs::path home = source_.has_parent_path() ? source_.parent_path() : ".";
+        Words options = {"-g", "-iquote", home, "-x", "c", copy, "-x", "none"};
+        if (home.string().find('=') == std::string::npos) { // gcc would split the option there
+            options.push_back("-fdebug-prefix-map=" + copy.parent_path().string() + "=" + home.string());
+        }
+        options.insert(options.end(), flags_.begin(), flags_.end());
+        options.insert(options.end(),
+                       {"-Xassembler", "-adln=" + folder_.write("listing", "").string(), "-MD", "-MT",
+                        "program", "-MF", "-", "-Wl,--trace"});
+        return link(options);
+    }
+
+    [[nodiscard]] HostResult link(Words options) const {
+        // ld would put a 32-bit program in the middle of RAM, which leaves no room for a large array.
+        options.insert(options.begin(), {"-static", "-no-pie", "-Wl,-Ttext-segment=0x400000",
+                                         "-Wl,--build-id=none,-z,noexecstack"});
+        options.insert(options.end(), {"-o", folder_.write("program", ""), "-x", "none"});
+        if (library_ == Library::minimal) {
+            compile_library();
+            options.insert(options.end(), {folder_ / "library.o", "-nostdlib", "-Wl,--gc-sections"});
+        } else {
+            options.emplace_back("-lm");
+        }
+        return run_gcc(options);
     }
 
     /// Machine options can change the calling convention, so the library takes the user's.
@@ -117,38 +181,11 @@ public:
         warnings_of(run_gcc(options));
     }
 
-    Executable compile_program(const FileReader& read) const {
-        fs::create_directory(folder_ / "source");
-        const std::string text = read(source_);
-        const fs::path copy =
-            folder_.write(fs::path{"source"} / source_.filename(),
-                          line_directive(source_) + std::string{plain_text(text, source_)});
-        const fs::path listing = folder_.write("listing", "");
-        Words options = {"-g", "-iquote", source_.has_parent_path() ? source_.parent_path() : "."};
-        options.insert(options.end(), flags_.begin(), flags_.end());
-        options.insert(options.end(),
-                       {"-x",          "c",
-                        copy,          "-x",
-                        "none",        folder_ / "library.o",
-                        "-static",     "-nostdlib",
-                        "-no-pie",     "-Wl,--gc-sections,--build-id=none,-z,noexecstack",
-                        "-Xassembler", "-adln=" + listing.string(),
-                        "-MD",         "-MT",
-                        "program",     "-MF",
-                        "-",           "-Wl,--trace",
-                        "-o",          folder_.write("program", "")});
-        const HostResult result = run_gcc(options);
-        read_inputs(result, read);
-        Words warnings = warnings_of(result);
-        return {read_file(folder_ / "program"), read_file(listing), std::move(warnings)};
-    }
-
-private:
     /// Reading what gcc read makes the files known as inputs, which no output may overwrite. Its
     /// output has a make rule for each source, and then the linker's files.
     void read_inputs(const HostResult& result, const FileReader& read) const {
         for (const Words& names : {prerequisites_in(result.out), names_in_flags(flags_)}) {
-            for (const std::string& name : names) {
+            for (const std::string& name : std::set<std::string>{names.begin(), names.end()}) {
                 if (std::error_code absent; fs::is_regular_file(name, absent) &&
                                             !name.starts_with(folder_.path().string())) {
                     make_known(name, read);
@@ -169,17 +206,14 @@ private:
     HostResult run_gcc(const Words& options) const {
         Words command = {"gcc",
                          fmt::format("-m{}", bits_),
-                         "-mgeneral-regs-only",
                          "-fno-pie",
                          "-fno-stack-protector",
                          "-fcf-protection=none",
-                         "-fno-asynchronous-unwind-tables",
-                         "-fmax-errors=20",
-                         "-nostdinc",
-                         "-isystem",
-                         folder_ / "library/include",
-                         "-iwithprefix",
-                         "include"};
+                         "-fmax-errors=20"};
+        if (library_ == Library::minimal) {
+            command.insert(command.end(), {"-mgeneral-regs-only", "-nostdinc", "-isystem",
+                                           folder_ / "library/include", "-iwithprefix", "include"});
+        }
         command.insert(command.end(), options.begin(), options.end());
         return run_host_tool({command, "", {}, time_limit, memory_limit}, "gcc", source_);
     }
@@ -193,7 +227,7 @@ private:
         }
         if (!result.succeeded()) {
             lines.push_back(fmt::format("{}: error: gcc cannot build this program{}",
-                                        source_.string(), hint_for(result.err)));
+                                        source_.string(), hint_for(result.err, library_)));
             throw InputError{fmt::to_string(fmt::join(lines, "\n"))};
         }
         return lines;
@@ -202,16 +236,24 @@ private:
     fs::path source_;
     unsigned bits_;
     Words flags_;
+    Library library_;
     ScratchFolder folder_;
 };
 
 } // namespace
 
+Executable compile(const fs::path& path, unsigned bits, const std::string& flags, Library library,
+                   const FileReader& read) {
+    return Build{path, bits, flags, library}.compile_program(read);
+}
+
 Executable compile(const fs::path& path, unsigned bits, const std::string& flags,
                    const FileReader& read) {
-    const Build build{path, bits, flags};
-    build.compile_library();
-    return build.compile_program(read);
+    return compile(path, bits, flags, Library::minimal, read);
+}
+
+Executable link(const fs::path& path, unsigned bits, const std::string& object) {
+    return Build{path, bits, "", Library::system}.link_object(object);
 }
 
 } // namespace callsim::gcc

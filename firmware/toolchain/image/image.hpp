@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +37,11 @@ struct Image {
         bool operator==(const Note&) const = default;
     };
 
+    struct Extent {
+        std::uint64_t address = 0;
+        std::uint64_t size = 0;
+    };
+
     std::string machine; ///< empty if the file does not tell
     std::optional<std::uint64_t> entry;
     std::vector<Segment> segments; ///< loaded in order, so a later one may patch an earlier
@@ -43,6 +49,9 @@ struct Image {
     std::vector<std::string> files;
     std::vector<Line> lines;
     std::vector<Note> notes{};
+    /// Those that unwind tables or the sizes of symbols tell of, in order.
+    std::vector<Extent> procedures{};
+    std::shared_ptr<const std::string> elf_file{}; ///< that it was loaded from, if any
 
     /// "file:line" of the statement that produced an address.
     [[nodiscard]] std::optional<std::string> source_of(std::uint64_t address) const;

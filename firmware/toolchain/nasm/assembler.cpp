@@ -1,6 +1,7 @@
 #include "callsim/toolchain/nasm/assembler.hpp"
 
 #include "callsim/toolchain/assembler/limits.hpp"
+#include "callsim/toolchain/gcc/compiler.hpp"
 #include "callsim/toolchain/nasm/reports.hpp"
 #include "callsim/toolchain/nasm/staging.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
@@ -65,6 +66,27 @@ void require_size(const Staging& staging, const std::filesystem::path& source,
     }
 }
 
+std::string link_object(const std::string& object, ElfClass elf_class,
+                        const std::filesystem::path& source) {
+    const bool is_narrow = elf_class == ElfClass::elf32;
+    const ScratchFolder folder;
+    folder.write("program.o", object);
+    const Words command = {"ld", "-m", is_narrow ? "elf_i386" : "elf_x86_64",
+                           "--require-defined=_start", "-o", "program", "program.o"};
+    const HostResult result =
+        run_host_tool({command, "", folder.path(), time_limit, memory_limit}, "binutils", source);
+    if (result.succeeded()) {
+        return read_file(folder / "program");
+    }
+    using namespace std::string_view_literals;
+    if (object.find("\0main\0"sv) != std::string::npos) {
+        return gcc::link(source, is_narrow ? 32 : 64, object).bytes;
+    }
+    throw InputError{fmt::format("{}: error: cannot link; a program needs \"global _start\" or, to "
+                                 "have the C library, \"global main\"\n{}",
+                                 source.string(), fmt::join(messages_of(result.err, source), "\n"))};
+}
+
 } // namespace
 
 Translation assemble_8086(const std::filesystem::path& path, std::uint64_t base,
@@ -110,23 +132,7 @@ Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_
                                 const FileReader& read,
                                 const std::function<Image(std::string)>& decode) {
     Object object = assemble_object(path, elf_class, read);
-    const ScratchFolder folder;
-    folder.write("program.o", object.bytes);
-    const Words command = {"ld",
-                           "-m",
-                           elf_class == ElfClass::elf32 ? "elf_i386" : "elf_x86_64",
-                           "--require-defined=_start",
-                           "-o",
-                           "program",
-                           "program.o"};
-    const HostResult result =
-        run_host_tool({command, "", folder.path(), time_limit, memory_limit}, "binutils", path);
-    if (!result.succeeded()) {
-        throw InputError{fmt::format(
-            "{}: error: cannot link; a program needs \"global _start\", and has no library\n{}",
-            path.string(), fmt::join(messages_of(result.err, path), "\n"))};
-    }
-    Image image = decode(read_file(folder / "program"));
+    Image image = decode(link_object(object.bytes, elf_class, path));
     for (std::string& file : image.files) {
         if (file.starts_with(object.folder)) {
             file.erase(0, file.find_first_not_of('/', object.folder.size()));

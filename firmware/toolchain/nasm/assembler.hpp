@@ -26,7 +26,7 @@ struct Object {
 Object assemble_object(const std::filesystem::path& path, ElfClass elf_class,
                        const FileReader& read);
 
-/// A static Linux program that starts at `_start`, linked by the host's ld. `decode` is given the
+/// A static Linux program that starts at `_start` or, with the C library, at `main`. `decode` is given the
 /// executable's bytes: loaders::decode_elf, which the toolchain may not use itself.
 Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_class,
                                 const FileReader& read,

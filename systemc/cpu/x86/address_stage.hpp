@@ -52,7 +52,8 @@ public:
     }
 
     [[nodiscard]] Address address_of(const Instruction& in) const {
-        return (registers_[in.base] + registers_[in.index] * in.scale + in.displacement) &
+        return (registers_[in.segment] + registers_[in.base] + registers_[in.index] * in.scale +
+                in.displacement) &
                mask_of(in.address_size);
     }
 

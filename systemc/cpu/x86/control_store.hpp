@@ -36,5 +36,7 @@ void add_arithmetic_routines(ControlStore& store);
 void add_bit_routines(ControlStore& store);
 void add_call_routines(ControlStore& store);
 void add_system_routines(ControlStore& store);
+void add_x87_routines(ControlStore& store);
+void add_sse_routines(ControlStore& store);
 
 } // namespace callsim::x86

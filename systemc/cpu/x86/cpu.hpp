@@ -5,7 +5,7 @@
 
 namespace callsim::x86 {
 
-/// An in-order integer core with the i486's pipeline, 32 or 64 bits wide, in user mode. It has no
+/// An in-order core with the i486's pipeline, 32 or 64 bits wide, in user mode. It has no
 /// interrupt inputs.
 class Cpu : public Core {
 public:
@@ -16,6 +16,8 @@ public:
 
     [[nodiscard]] BusInterface& bus() { return datapath_.bus; }
     [[nodiscard]] Protection& protection() { return datapath_.protection; }
+    /// From now on a jump to its start, from outside it, is announced as a tail call.
+    void add_procedure(Range code) { datapath_.procedures[code.start] = code.size; }
 
     [[nodiscard]] std::span<const std::string_view> register_names() const override {
         return datapath_.registers.names();
@@ -32,6 +34,7 @@ public:
     [[nodiscard]] std::string disassemble(Address address) override;
     [[nodiscard]] std::uint64_t instructions() const override { return sequencer_.instructions(); }
     std::uint64_t take_written_registers() override { return sequencer_.take_written_registers(); }
+    [[nodiscard]] bool always_notes_written_registers() const override { return true; }
     [[nodiscard]] std::span<const std::string_view> cause_names() const override {
         return x86::cause_names;
     }

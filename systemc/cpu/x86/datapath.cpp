@@ -1,5 +1,7 @@
 #include "callsim/cpu/x86/datapath.hpp"
 
+#include "callsim/cpu/x86/float_unit.hpp"
+
 #include <fmt/format.h>
 
 namespace callsim::x86 {
@@ -13,7 +15,9 @@ Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& 
     : mode{width}, system{calls}, registers{"registers", width}, alu{"alu", registers.flags},
       bus{"bus", timeline}, prefetcher{"prefetch", bus, protection}, decode{"decode", width,
                                                                             prefetcher},
-      address{"address", registers}, cpu_{cpu}, timeline_{timeline} {}
+      address{"address", registers}, floats{std::make_unique<FloatUnit>("fpu")}, cpu_{cpu}, timeline_{timeline} {}
+
+Datapath::~Datapath() = default;
 
 void Datapath::stall(Cause reason, const char* what) {
     address.step(decode);
@@ -63,6 +67,25 @@ void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
     await(bus.write(to, size, value & mask_of(size), traffic), to);
 }
 
+void Datapath::read_bytes(Address from, std::span<std::uint8_t> bytes) {
+    for (unsigned done = 0; done < bytes.size(); done += slot()) {
+        const unsigned size = std::min(slot(), static_cast<unsigned>(bytes.size()) - done);
+        const Word value = read(from + done, size, operand_traffic());
+        std::memcpy(&bytes[done], &value, size);
+        step("load");
+    }
+}
+
+void Datapath::write_bytes(Address to, std::span<const std::uint8_t> bytes) {
+    for (unsigned done = 0; done < bytes.size(); done += slot()) {
+        const unsigned size = std::min(slot(), static_cast<unsigned>(bytes.size()) - done);
+        Word value = 0;
+        std::memcpy(&value, &bytes[done], size);
+        write(to + done, size, value, operand_traffic());
+        step("store");
+    }
+}
+
 void Datapath::push(Word value, unsigned size) {
     const Word top = (registers[sp] - size) & mask_of(slot());
     check_stack(registers[sp], top);
@@ -91,9 +114,21 @@ void Datapath::jump(Address target, const char* what, Cause refill) {
     stall(refill, "refill");
 }
 
-void Datapath::announce(ControlEvent::Kind kind) const {
+Address Datapath::stack_level() const {
     const Address top = protection.stack.end();
-    cpu_.control.emit({kind, now(), registers.ip, top - std::min(top, registers[sp])});
+    return top - std::min(top, registers[sp]);
+}
+
+void Datapath::announce(ControlEvent::Kind kind) const {
+    cpu_.control.emit({kind, now(), registers.ip, stack_level()});
+}
+
+void Datapath::announce_tail_call() const {
+    cpu_.control.emit({.kind = ControlEvent::Kind::call,
+                       .cycle = now(),
+                       .target = registers.ip,
+                       .level = stack_level(),
+                       .is_tail = true});
 }
 
 void Datapath::refuse_access(Address at) const {

@@ -5,7 +5,11 @@
 #include "callsim/sim/processor.hpp"
 #include "callsim/sim/reset_state.hpp"
 
+#include <unordered_map>
+
 namespace callsim::x86 {
+
+class FloatUnit;
 
 /// The units, which are children of the processor, and the steps that routines are made of.
 ///
@@ -24,6 +28,10 @@ public:
     Prefetcher prefetcher;
     DecodeStage decode;
     AddressStage address;
+    std::unique_ptr<FloatUnit> floats;
+
+    /// Each procedure's size by its address, where the program tells them.
+    std::unordered_map<Address, Address> procedures;
 
     // The execute stage's latches.
     Instruction instruction;
@@ -33,6 +41,7 @@ public:
     std::optional<Stop> stop; ///< set by an instruction that ends the run
 
     Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls);
+    ~Datapath();
 
     [[nodiscard]] Cycles now() const { return timeline_.now(); }
     [[nodiscard]] unsigned slot() const { return bytes_of(mode); }
@@ -50,6 +59,11 @@ public:
 
     Word read(Address from, unsigned size, Traffic traffic);
     void write(Address to, unsigned size, Word value, Traffic traffic);
+
+    /// Move bytes a stack slot at a time, with a clock for each slot.
+    void read_bytes(Address from, std::span<std::uint8_t> bytes);
+    void write_bytes(Address to, std::span<const std::uint8_t> bytes);
+    [[nodiscard]] unsigned slots_in(unsigned bytes) const { return (bytes + slot() - 1) / slot(); }
 
     /// An operand's value, masked to its size.
     [[gnu::always_inline]] Word get(const Operand& operand) {
@@ -108,6 +122,12 @@ public:
 
     /// Tells of a call, a return or a jump that may have left procedures, once it is complete.
     void announce(ControlEvent::Kind kind) const;
+    /// Whether the jump just made has come to the start of another procedure.
+    [[nodiscard]] bool enters_procedure(Address jump) const {
+        const auto found = procedures.find(registers.ip);
+        return found != procedures.end() && jump - found->first >= found->second;
+    }
+    void announce_tail_call() const;
 
     /// The observer hears of each clock before it passes.
     void observe(std::function<void(Cause, const char*)> observer) {
@@ -118,6 +138,7 @@ private:
     [[nodiscard]] Traffic operand_traffic() const {
         return instruction.base == sp || instruction.base == bp ? Traffic::stack : Traffic::data;
     }
+    [[nodiscard]] Address stack_level() const;
     void prepare_access(Address at, unsigned size);
     void await(const BusInterface::Reply& reply, Address at);
     [[noreturn]] void refuse_access(Address at) const;

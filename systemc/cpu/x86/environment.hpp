@@ -3,6 +3,7 @@
 #include "callsim/bus/range.hpp"
 #include "callsim/cpu/x86/isa/instruction.hpp"
 
+#include <optional>
 #include <stdexcept>
 
 namespace callsim::x86 {
@@ -20,6 +21,7 @@ public:
         Mode numbering; ///< INT 0x80 has the 32-bit numbers at either width
         Word number;
         std::array<Word, 3> arguments;
+        std::array<Word, 3> more_arguments{};
     };
 
     struct Answer {
@@ -27,6 +29,8 @@ public:
 
         Kind kind;
         std::int64_t value = 0;
+        /// For thread-local storage: a base register, and the address that the core puts in it.
+        std::optional<std::pair<SegmentRegister, Word>> new_base{};
     };
 
     virtual ~SystemCalls() = default;

@@ -18,6 +18,7 @@ struct Flags {
     bool sign = false;
     bool overflow = false;
     bool direction = false;
+    bool identification = false; ///< a program changes it to learn that there is CPUID
 
     [[nodiscard]] Word word() const;
     static Flags from(Word word);
@@ -60,7 +61,7 @@ public:
     std::string show(Cycles now, bool describes);
 
 private:
-    std::array<Word, no_register + 1> values_{};
+    std::array<Word, thread_descriptor + 1> values_{};
     ResetState state_{ip, flags, values_};
     std::span<const std::string_view> names_;
     std::vector<Word> shown_;

@@ -33,7 +33,7 @@ void push_flags(Datapath& d, const Instruction& in) {
 }
 
 void pop_flags(Datapath& d, const Instruction& in) {
-    d.registers.flags = Flags::from(d.pop(in.size));
+    d.registers.flags = Flags::from((d.registers.flags.word() & ~mask_of(in.size)) | d.pop(in.size));
     d.step("pop");
     d.microcode(5);
 }
@@ -139,7 +139,9 @@ Address near_target(Datapath& d, const Instruction& in) {
 
 void jump(Datapath& d, const Instruction& in) {
     d.jump(near_target(d, in), "jump");
-    if (!in.has_immediate) {
+    if (d.enters_procedure(in.address)) {
+        d.announce_tail_call();
+    } else if (!in.has_immediate) {
         d.announce(ControlEvent::Kind::unwind);
     }
 }

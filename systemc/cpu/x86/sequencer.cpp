@@ -1,5 +1,7 @@
 #include "callsim/cpu/x86/sequencer.hpp"
 
+#include "callsim/cpu/x86/float_unit.hpp"
+
 #include <fmt/format.h>
 
 namespace callsim::x86 {
@@ -11,6 +13,8 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
     add_bit_routines(store_);
     add_call_routines(store_);
     add_system_routines(store_);
+    add_x87_routines(store_);
+    add_sse_routines(store_);
 }
 
 void Sequencer::note_observers() {
@@ -29,10 +33,10 @@ Stop Sequencer::run() {
             const Cycles start = d_.now();
             issue();
             execute();
+            written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
             cpu_.executed.emit(
                 {start, d_.now(), d_.instruction.address, d_.registers.ip, d_.stop.has_value()});
             if (is_observed_) [[unlikely]] {
-                written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
                 log_.retire(start, d_.now(), d_.instruction.address);
             }
         }
@@ -106,6 +110,7 @@ void Sequencer::show_clock(Cause cause, const char* what) {
         d_.decode.show(now);
         d_.address.show(now);
         d_.alu.show(now);
+        d_.floats->show(now);
     }
     if (cpu_.micro_steps.is_on()) {
         cpu_.micro_steps.emit({now, fmt::format("{:<22}", cause_name), what, changes});

@@ -1,13 +1,15 @@
 #include "callsim/boards/x86/board.hpp"
 
-#include "callsim/toolchain/image/image.hpp"
+#include "callsim/boards/x86/linux/first_stack.hpp"
+#include "callsim/toolchain/image/formats.hpp"
+#include "callsim/toolchain/support/files.hpp"
 
 #include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {
 
-constexpr Address page_bytes = 4096;
+using kernel::page_bytes;
 
 /// Declared for every board; here they are only looked up.
 constexpr NumberSetting ram_base{"memory.base", 0, 0, 0, "", ""};
@@ -35,25 +37,11 @@ constexpr BoardShape flat_shape{.frequency = 33'000'000,
                                 .bus_width = line_bytes,
                                 .areas = flat_areas};
 
-/// The linker's `_end` lies past the data that starts as zero, which an image does not hold.
-Range extent_of(const Image& image) {
-    Address start = never;
-    Address end = 0;
-    for (const Image::Segment& segment : image.segments) {
-        start = std::min(start, segment.address);
-        end = std::max(end, segment.address + segment.bytes.size());
-    }
-    for (const Image::Symbol& symbol : image.symbols) {
-        end = symbol.name == "_end" ? std::max(end, symbol.value) : end;
-    }
-    return {start, end - start};
-}
-
 } // namespace
 
 Settings FlatBoard::settings() {
     Settings settings = board_settings(flat_shape);
-    settings.declare(stack_size);
+    settings.declare({stack_size, kernel::write_limit});
     return settings;
 }
 
@@ -63,16 +51,30 @@ Range FlatBoard::stack_area(const Settings& settings) {
 
 FlatBoard::FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
                      Terminal& terminal)
-    : Board{name, flat_shape, settings}, mode_{mode}, stack_top_{stack_of(settings).end()},
+    : Board{name, flat_shape, settings}, mode_{mode}, ram_start_{settings.get(ram_base)}, stack_top_{stack_of(settings).end()},
       system_{*this, terminal}, cpu_{"cpu", clock(), mode, system_} {
     cpu_.protection().stack = stack_of(settings);
+    system_.process_->stack_bytes = cpu_.protection().stack.size;
+    system_.process_->most_written = settings.get(kernel::write_limit);
     cpu_.bus().data.socket.bind(add_initiator("cpu"));
     cpu_.bus().code().socket.bind(add_initiator("prefetch"));
     complete();
 }
 
+void FlatBoard::invoke(const std::filesystem::path& program, const Invocation& invocation) {
+    // Source and the image that is built of it have one name, and so take the same cycles.
+    const std::string extension = extension_of(program);
+    const bool is_ours = extension == ".c" || extension == ".asm" || extension == ".pas" ||
+                         is_image_extension(extension);
+    arguments_ = invocation.arguments;
+    arguments_.insert(arguments_.begin(), is_ours ? program.stem() : program.filename());
+    if (!invocation.root.empty()) {
+        system_.process_->root.choose(invocation.root, invocation.changes);
+    }
+}
+
 void FlatBoard::prepare_for(const Image& image) {
-    const Range program = extent_of(image);
+    const Range program = kernel::extent_of(image, mode_);
     // A page lies between the heap and the stack, for the red zone of a full stack.
     const Address heap_end =
         cpu_.protection().stack.start - std::min(page_bytes, cpu_.protection().stack.start);
@@ -81,25 +83,22 @@ void FlatBoard::prepare_for(const Image& image) {
                                        "all above 0x{:X}; raise memory.size, or lower stack.size",
                                        program.end(), heap_end)};
     }
-    const Address heap_start =
-        std::min((program.end() + page_bytes - 1) / page_bytes * page_bytes, heap_end);
+    const Address heap_start = std::min(kernel::whole_pages(program.end()), heap_end);
     system_.place_heap({heap_start, heap_end - heap_start});
     cpu_.protection().lowest_address = program.start < page_bytes ? 0 : page_bytes;
-    push_arguments();
-}
-
-/// One argument, the program's name; then the ends of the arguments, the environment and the
-/// auxiliary vector.
-void FlatBoard::push_arguments() {
-    constexpr std::array<unsigned char, 16> program_name = {"program"};
-    const unsigned slot = bytes_of(mode_);
-    const Address name_address = cpu_.protection().stack.end() - program_name.size();
-    const Address top = name_address - Address{8} * slot;
-    poke(name_address, program_name);
-    std::array<unsigned char, 2 * sizeof(Word)> first_slots = {1};
-    std::memcpy(&first_slots[slot], &name_address, slot);
-    poke(top, first_slots);
-    cpu_.write_register(sp, top);
+    constexpr Address lowest_mapping = 0x10000;
+    const Address lowest = std::max(lowest_mapping, kernel::whole_pages(ram_start_));
+    const Address below = program.start / page_bytes * page_bytes;
+    system_.process_->free.add_arena({lowest, below - std::min(below, lowest)});
+    for (const Image::Extent& code : image.procedures) {
+        cpu_.add_procedure({code.address, code.size});
+    }
+    try {
+        cpu_.write_register(sp, kernel::push_first_frame(*system_.process_, mode_,
+                                                         cpu_.protection().stack, image, arguments_));
+    } catch (const kernel::Failure&) {
+        throw SettingError{"the top of RAM, where the stack starts, cannot be written"};
+    }
 }
 
 } // namespace callsim::x86

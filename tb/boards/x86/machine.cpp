@@ -3,6 +3,7 @@
 #include "callsim/boards/pascal.hpp"
 #include "callsim/boards/x86/board.hpp"
 #include "callsim/boards/x86/microcode.hpp"
+#include "callsim/boards/x86/phases.hpp"
 #include "callsim/loaders/decoders.hpp"
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/gcc/compiler.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 constexpr TextSetting gcc_flags{
     "gcc.flags", "-O0", "what gcc is given with a .c file, such as \"-O2 -fno-inline other.c\""};
+const ChoiceSetting gcc_libc{"gcc.libc", "system", {"system", "minimal"},
+                             "the host's static C library, or our small one"};
 
 constexpr std::string_view machine_name(Mode mode) {
     return mode == Mode::x64 ? "x86-64" : "x86-32";
@@ -65,7 +68,10 @@ Translation build_source(const std::filesystem::path& path, const Settings& sett
         return pascal::compile(
             path, pascal::x86::back_end(compiler_options(settings), platform, assemble), read);
     }
-    gcc::Executable built = gcc::compile(path, 8 * bytes_of(Width), settings.get(gcc_flags), read);
+    const auto library =
+        settings.get(gcc_libc) == "system" ? gcc::Library::system : gcc::Library::minimal;
+    gcc::Executable built =
+        gcc::compile(path, 8 * bytes_of(Width), settings.get(gcc_flags), library, read);
     return {decode(std::move(built.bytes)), std::move(built.listing), std::move(built.warnings)};
 }
 
@@ -74,7 +80,7 @@ Machine machine_of() {
     constexpr bool is_long = Width == Mode::x64;
     return {
         .name = machine_name(Width),
-        .models = is_long ? "in-order 64-bit integer core" : "in-order 32-bit integer core",
+        .models = is_long ? "in-order 64-bit core" : "in-order 32-bit core",
         .accuracy =
             is_long ? "cycle-approximate: derived from i486 timings; no such 64-bit chip existed"
                     : "cycle-approximate: derived from i486 timings",
@@ -95,7 +101,7 @@ Machine machine_of() {
             [] {
                 Settings settings = with_compiler_settings(
                     FlatBoard::settings(), pascal::x86::conventions(bytes_of(Width)));
-                settings.declare(gcc_flags);
+                settings.declare({gcc_flags, gcc_libc});
                 return settings;
             },
         .translate = build_source<Width>,
@@ -108,6 +114,7 @@ Machine machine_of() {
         .elf_number = is_long ? EM_X86_64 : EM_386,
         .read_frames = stack::x86_frames,
         .refill_causes = {"fetch", "wait_states", "bus_wait"},
+        .infer_phases = [](const Image& image) { return infer_phases(image, Width); },
     };
 }
 

@@ -8,7 +8,7 @@
 const mostCurves = 48;
 const mostCategories = 200;
 const mostMarks = 2000;
-const neverJoined = ["program", "machine", "board", "config", "input"];
+const neverJoined = ["program", "machine", "board", "config", "arguments", "root", "input"];
 
 /** The study's series, and any other axis without which a curve would pass an x twice. */
 function seriesFor(table, x) {

@@ -93,14 +93,35 @@ TEST_CASE("gdb sets breakpoints and watchpoints, changes a register, and sees th
         timeout 60 "$0" debug a.elf --gdb 0 2>said &
         exec 3<said && read -r line <&3
         "$gdb" -nx -batch -ex "${line#*: }" -ex 'break add' -ex continue -ex backtrace -ex delete \
-            -ex 'watch *(int*)&total' -ex continue -ex continue -ex delete -ex 'monitor stack' \
+            -ex 'watch total' -ex continue -ex continue -ex delete -ex 'monitor stack' \
             -ex stepi -ex finish -ex 'set $eax = 7' -ex continue a.elf 2>&1
         wait $!)sh");
     INFO(outcome.out << outcome.err);
     CHECK(outcome.status == 1);
-    CHECK_THAT(outcome.out, Contains("Breakpoint 1, add () at") && Contains("in main () at") &&
+    CHECK_THAT(outcome.out, Contains("Breakpoint 1, add (n=5) at") && Contains("in main () at") &&
                                 Contains("Old value = 5\nNew value = 11") &&
                                 Contains("return address") && Contains("exited with code 07"));
+}
+
+TEST_CASE("gdb reads the variables and frames of optimised C, and the program runs on without it") {
+    const ScratchFolder folder;
+    folder.write("a.c", "#include <stdio.h>\nstruct { int a; double b; } pair = {1, 2.5};\n"
+                        "__attribute__((noipa)) int down(int n) { return n ? down(n - 1) * pair.a ^ 1 : puts(\"end\"); }\n"
+                        "int main(void) { down(2); }\n");
+    const std::string machine = GENERATE("x86-32", "x86-64");
+    const Outcome outcome =
+        run_script(folder, "gdb=" + oracle("gdb", "gdb").string() + "; machine=" + machine + R"sh(
+        "$0" build a.c --machine $machine --set gcc.flags=-O2 -o a.elf || exit
+        mkfifo said
+        timeout 60 "$0" debug a.elf --gdb 0 2>said >printed &
+        exec 3<said && read -r line <&3
+        "$gdb" -nx -batch -ex "${line#*: }" -ex 'break puts' -ex continue -ex backtrace \
+            -ex 'print pair' -ex detach a.elf 2>&1
+        wait $!)sh");
+    INFO(outcome.out << outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.out, Contains("in down (n=") && Contains("in main () at") && Contains("{a = 1, b = 2.5}"));
+    CHECK(read_file(folder / "printed") == "end\n");
 }
 
 } // namespace

@@ -80,3 +80,17 @@ TEST_CASE_METHOD(SpillCommand, "bad options end with status 2 and say what to me
     CHECK_THAT(outcome.err, Contains(message));
     CHECK(!std::filesystem::exists(folder / "stats.json"));
 }
+
+TEST_CASE_METHOD(SpillCommand, "a trace longer than any other input may be streams") {
+    const auto replay = [this](const std::string& trace) {
+        return testing::run_program({"bash", "-c", trace + R"( | "$0" spill /dev/stdin --registers 4 --stats "$1")",
+                                     CALLSIM_PROGRAM, folder / "s.json"});
+    };
+    const std::string calls = "{ echo call main 3; yes $'call " + std::string(300, 'f') + R"( 2\r\nret\r' | head -n 500000; )";
+    REQUIRE(replay(calls + "}").status == 0);
+    const auto replayed = nlohmann::json::parse(read_file(folder / "s.json"));
+    CHECK(replayed["calls"] == 250'001);
+    CHECK(replayed["filled"] == 250'000);
+    CHECK_THAT(replay(calls + "echo oops; }").err, Catch::StartsWith("/dev/stdin:500002: error"));
+    CHECK_THAT(replay(R"(yes | tr -d '\n')").err, Contains("longer than the limit"));
+}

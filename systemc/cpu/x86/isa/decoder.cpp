@@ -50,6 +50,7 @@ public:
         out_.length = whole.length;
         out_.size = whole.operand_width / 8;
         out_.address_size = whole.address_width / 8;
+        out_.mnemonic = static_cast<std::uint16_t>(whole.mnemonic);
         out_.condition = whole.opcode & 15;
         out_.has_displacement = whole.raw.disp.size != 0;
         out_.has_immediate = whole.raw.imm[0].size != 0;
@@ -61,9 +62,16 @@ public:
         for (unsigned index = 0; out_.op != Op::nop && index < whole.operand_count; ++index) {
             const ZydisDecodedOperand& operand = decoding_.operands[index];
             note_use(operand);
-            if (index < whole.operand_count_visible && index < out_.operands.size()) {
+            if (out_.op == Op::x87) {
+                read_x87_operand(operand);
+            } else if (index < whole.operand_count_visible && index < out_.operands.size()) {
                 out_.operands[index] = operand_of(operand, index);
             }
+        }
+        if (out_.op == Op::x87) {
+            const auto& form = whole.raw.modrm;
+            out_.second_immediate = static_cast<std::uint16_t>(whole.opcode << 8 | form.mod << 6 |
+                                                               form.reg << 3 | form.rm);
         }
         out_.is_locked = (whole.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
                          (out_.op == Op::xchg && out_.operands[0].is_memory());
@@ -75,10 +83,14 @@ public:
     }
 
 private:
-    /// REX is free, a repeat is part of the string instruction's count, and Jcc's 0F is free.
+    /// REX is free, a repeat is part of the string instruction's count, and Jcc's 0F is free. So is
+    /// the prefix that is part of an SSE opcode.
     void read_prefixes() {
         const ZydisDecodedInstruction& whole = decoding_.whole;
         for (const auto& prefix : std::span{whole.raw.prefixes}.first(whole.raw.prefix_count)) {
+            if (out_.op == Op::sse && prefix.type == ZYDIS_PREFIX_TYPE_MANDATORY) {
+                continue;
+            }
             if (prefix.value == 0xF2 || prefix.value == 0xF3) {
                 out_.repeat = prefix.value == 0xF3 ? Instruction::Repeat::while_equal
                                                    : Instruction::Repeat::while_different;
@@ -95,11 +107,7 @@ private:
         if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) {
             out_.address_registers |= set_of(operand.mem.base);
             out_.address_registers |= set_of(operand.mem.index);
-            const bool has_base = operand.mem.segment == ZYDIS_REGISTER_FS ||
-                                  operand.mem.segment == ZYDIS_REGISTER_GS;
-            if (has_base && out_.op != Op::lea) {
-                out_.op = Op::segment_use;
-            }
+            note_segment(operand.mem.segment);
         }
         if (operand.type != ZYDIS_OPERAND_TYPE_REGISTER ||
             (operand.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN &&
@@ -114,6 +122,27 @@ private:
         }
         if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0 && !is_byte) {
             out_.words_read |= named;
+        }
+    }
+
+    void note_segment(ZydisRegister name) {
+        if ((name != ZYDIS_REGISTER_FS && name != ZYDIS_REGISTER_GS) || out_.op == Op::lea) {
+            return;
+        }
+        out_.segment = name == ZYDIS_REGISTER_FS ? fs_base : gs_base;
+        const bool forms_own_address = (out_.op >= Op::movs && out_.op <= Op::scas) ||
+                                       out_.op == Op::xlat ||
+                                       out_.mnemonic == ZYDIS_MNEMONIC_MASKMOVDQU;
+        if (forms_own_address || out_.address_size == 2) {
+            out_.op = Op::segment_use;
+        }
+    }
+
+    /// Its registers are named by its opcode. Memory is the first operand if it is written.
+    void read_x87_operand(const ZydisDecodedOperand& operand) {
+        if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            const unsigned index = (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0 ? 0 : 1;
+            out_.operands[index] = operand_of(operand, index);
         }
     }
 
@@ -149,16 +178,23 @@ private:
             return {is_high ? Operand::Kind::high_byte : Operand::Kind::general, number, size};
         }
         const ZydisRegisterClass kind = ZydisRegisterGetClass(name);
+        if (kind == ZYDIS_REGCLASS_XMM && out_.op == Op::sse) {
+            return {Operand::Kind::vector, static_cast<std::uint8_t>(ZydisRegisterGetId(name)), size};
+        }
+        const bool is_thread_segment = name == ZYDIS_REGISTER_FS || name == ZYDIS_REGISTER_GS;
         if (kind != ZYDIS_REGCLASS_SEGMENT) {
             out_.op = kind >= ZYDIS_REGCLASS_X87 && kind <= ZYDIS_REGCLASS_ZMM ? Op::floating_point
                                                                                : Op::unmodelled;
         } else if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0) {
-            out_.op = Op::segment_use;
+            out_.op = is_thread_segment && out_.op == Op::mov ? Op::load_segment : Op::segment_use;
+        }
+        if (is_thread_segment) {
+            return {Operand::Kind::general, name == ZYDIS_REGISTER_FS ? fs_selector : gs_selector, 2};
         }
         return constant(selector_in(name));
     }
 
-    /// Segment registers never change, so reading one is reading a constant.
+    /// The other segment registers never change, so reading one is reading a constant.
     [[nodiscard]] Word selector_in(ZydisRegister name) const {
         const bool holds_data =
             name == ZYDIS_REGISTER_SS ||

@@ -28,11 +28,21 @@ constexpr std::int64_t sign_extend(Word value, unsigned size) {
 /// Numbered as in the encoding; r8 to r15 follow.
 enum Register : std::uint8_t { ax, cx, dx, bx, sp, bp, si, di, r11 = 11, no_register = 16 };
 
+/// What thread-local storage needs. These follow the general registers in the register file.
+enum SegmentRegister : std::uint8_t {
+    fs_base = no_register + 1,
+    gs_base,
+    fs_selector,
+    gs_selector,
+    thread_descriptor, ///< the base of the one segment that a 32-bit program can describe
+};
+
 /// The selectors of a Linux process.
 constexpr Word code_selector(Mode mode) {
     return mode == Mode::x64 ? 0x33 : 0x23;
 }
 inline constexpr Word data_selector = 0x2B;
+inline constexpr Word thread_selector = 0x63;
 
 inline constexpr unsigned longest_instruction = 15;
 
@@ -51,12 +61,13 @@ enum class Op : std::uint8_t {
     push, pop, pushf, popf, pusha, popa, enter, leave,
     jmp, jcc, jcxz, loop, loope, loopne, call, ret, far_jmp, far_call, far_ret,
     interrupt, syscall,
+    cpuid, load_segment, x87, sse, ldmxcsr, stmxcsr, fxsave, fxrstor,
 };
 // clang-format on
-inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::syscall) + 1;
+inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::fxrstor) + 1;
 
 struct Operand {
-    enum class Kind : std::uint8_t { none, general, high_byte, memory, immediate };
+    enum class Kind : std::uint8_t { none, general, high_byte, memory, immediate, vector };
 
     Kind kind = Kind::none;
     std::uint8_t number = 0; ///< of the register
@@ -79,7 +90,7 @@ struct Instruction {
     Word address = 0;
     Word immediate = 0;                 ///< extended to 64 bits; for a relative branch, its target
     Word displacement = 0;              ///< an address that is relative to RIP is already absolute
-    std::uint16_t second_immediate = 0; ///< the level of ENTER, or a far pointer's selector
+    std::uint16_t second_immediate = 0; ///< ENTER's level, a far selector, or an x87 opcode
 
     Op op = Op::invalid;
     std::uint8_t length = 0;
@@ -101,6 +112,9 @@ struct Instruction {
     RegisterSet written = 0; ///< without the stack pointer of a push or a pop
     RegisterSet bytes_written = 0;
     RegisterSet words_read = 0; ///< as more than a byte
+
+    std::uint8_t segment = no_register; ///< whose base is added to the address
+    std::uint16_t mnemonic = 0;         ///< a ZydisMnemonic, which tells x87 and SSE operations apart
 
     [[nodiscard]] constexpr Word next() const { return address + length; }
 };

@@ -78,11 +78,21 @@ constexpr std::pair<ZydisMnemonic, Op> operations[] = {
     {ZYDIS_MNEMONIC_LOOP, Op::loop},                {ZYDIS_MNEMONIC_LOOPE, Op::loope},
     {ZYDIS_MNEMONIC_LOOPNE, Op::loopne},            {ZYDIS_MNEMONIC_CALL, Op::call},
     {ZYDIS_MNEMONIC_RET, Op::ret},                  {ZYDIS_MNEMONIC_INT, Op::interrupt},
-    {ZYDIS_MNEMONIC_SYSCALL, Op::syscall},
+    {ZYDIS_MNEMONIC_SYSCALL, Op::syscall},          {ZYDIS_MNEMONIC_CPUID, Op::cpuid},
+    {ZYDIS_MNEMONIC_LDMXCSR, Op::ldmxcsr},          {ZYDIS_MNEMONIC_STMXCSR, Op::stmxcsr},
+    {ZYDIS_MNEMONIC_FXSAVE, Op::fxsave},            {ZYDIS_MNEMONIC_FXSAVE64, Op::fxsave},
+    {ZYDIS_MNEMONIC_FXRSTOR, Op::fxrstor},          {ZYDIS_MNEMONIC_FXRSTOR64, Op::fxrstor},
 };
 // clang-format on
 
+bool is_sse(const ZydisDecodedInstruction& decoded) {
+    return decoded.meta.isa_ext == ZYDIS_ISA_EXT_SSE || decoded.meta.isa_ext == ZYDIS_ISA_EXT_SSE2;
+}
+
 Op operation_by_category(const ZydisDecodedInstruction& decoded) {
+    if (is_sse(decoded)) {
+        return Op::sse;
+    }
     switch (decoded.meta.category) {
     case ZYDIS_CATEGORY_COND_BR:
         return decoded.meta.isa_ext == ZYDIS_ISA_EXT_BASE ? Op::jcc : Op::unmodelled;
@@ -91,6 +101,8 @@ Op operation_by_category(const ZydisDecodedInstruction& decoded) {
     case ZYDIS_CATEGORY_SETCC:
         return Op::set;
     case ZYDIS_CATEGORY_X87_ALU:
+    case ZYDIS_CATEGORY_FCMOV:
+        return Op::x87;
     case ZYDIS_CATEGORY_SSE:
     case ZYDIS_CATEGORY_AVX:
     case ZYDIS_CATEGORY_MMX:
@@ -106,6 +118,9 @@ Op operation_of(const ZydisDecodedInstruction& decoded) {
     const auto* found =
         std::ranges::find(operations, decoded.mnemonic, &std::pair<ZydisMnemonic, Op>::first);
     const Op op = found != std::end(operations) ? found->second : operation_by_category(decoded);
+    if ((op == Op::movs || op == Op::cmps) && is_sse(decoded)) {
+        return Op::sse; // MOVSD and CMPSD each name two instructions
+    }
     if (decoded.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR) {
         return op == Op::jmp    ? Op::far_jmp
                : op == Op::call ? Op::far_call

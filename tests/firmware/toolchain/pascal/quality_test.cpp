@@ -39,7 +39,7 @@ Twins twins_of(const std::string& name, const Platform& platform) {
         measure(prepare_program(
             {.path = source_file("tests/firmware/toolchain/pascal/twins/" + name + ".c"),
              .machine = platform.machine,
-             .assignments = {"gcc.flags=-O1 -fno-inline" + flags}}))};
+             .assignments = {"gcc.flags=-O1 -fno-inline" + flags, "gcc.libc=minimal"}}))};
     INFO(name << " on " << platform.name());
     CHECK(twins.ours.output == twins.gcc.output);
     CHECK(twins.ours.cycles <= 1.15 * twins.gcc.cycles);

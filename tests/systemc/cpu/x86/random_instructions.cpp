@@ -18,7 +18,9 @@ Word flags_left_undefined(Mode mode, const std::vector<std::uint8_t>& bytes) {
 /// The rest end the run, or depend on the time or on segments.
 bool is_for_trial(const Instruction& in) {
     const bool reads_selector = !in.has_immediate && (in.op == Op::mov || in.op == Op::push) &&
-                                (in.operands[0].is_immediate() || in.operands[1].is_immediate());
+                                std::ranges::any_of(in.operands, [](const Operand& operand) {
+                                    return operand.is_immediate() || operand.number > no_register;
+                                });
     return in.op >= Op::nop && in.op <= Op::ret && in.op != Op::rdtsc && !reads_selector;
 }
 

@@ -50,7 +50,7 @@ private:
 
 TEST_CASE("a program prints the same under any memory system, and shortcuts change no cycle") {
     const Mode mode = GENERATE(Mode::x32, Mode::x64);
-    const Program program = build(mode, "programs/x86/variadic.c", {}, {"bus.check=true"});
+    const Program program = build(mode, "programs/x86/variadic.c", {}, {"bus.check=true", "gcc.libc=minimal"});
     const std::vector<Assignments> systems = {
         {},
         {"memory.wait_states=2"},
@@ -129,16 +129,16 @@ TEST_CASE("waves show an instruction pass through the stages, a clock in each") 
 
 TEST_CASE("what the core cannot do stops the run with the cause and the remedy") {
     const Mode mode = GENERATE(Mode::x32, Mode::x64);
-    CHECK_THAT(fault_of(mode, "nop | addsd xmm0, xmm1"), Contains("-mgeneral-regs-only") &&
-                                                             Contains("addsd xmm0, xmm1") &&
-                                                             Contains("test.asm:3"));
-    CHECK_THAT(fault_of(mode, "fld1"), Contains("floating-point"));
-    CHECK_THAT(fault_of(mode, "cpuid"), Contains("not modelled; use"));
-    CHECK_THAT(fault_of(mode, "mov eax, [fs:0x28]"), Contains("-fno-stack-protector"));
+    CHECK_THAT(fault_of(mode, "nop | haddpd xmm0, xmm1"),
+               Contains("only SSE and SSE2") && Contains("haddpd xmm0, xmm1") && Contains("test.asm:3"));
+    CHECK_THAT(fault_of(mode, "paddb mm0, mm1"), Contains("without MMX"));
+    CHECK_THAT(fault_of(mode, "vzeroupper"), Contains("only SSE and SSE2"));
+    CHECK_THAT(fault_of(mode, "movaps xmm0, [esp-8]"), Contains("multiple of 16"));
+    CHECK_THAT(fault_of(mode, "push -1 | ldmxcsr [esp]"), Contains("reserved bit"));
+    CHECK_THAT(fault_of(mode, "in al, 0"), Contains("not modelled; use"));
+    CHECK_THAT(fault_of(mode, "mov ds, eax"), Contains("thread-local storage"));
     CHECK_THAT(fault_of(mode, "db 0xFF, 0xFF"), Contains("not an instruction"));
     CHECK_THAT(fault_of(mode, "int 0x21"), Contains("i8086"));
-    CHECK_THAT(fault_of(mode, "mov eax, 5 | int 0x80"),
-               Contains("unknown system call 5; only read (3)"));
     CHECK_THAT(fault_of(mode, "div ebx"), Contains("division by zero"));
     CHECK_THAT(fault_of(mode, "mov eax, 1 << 31 | cdq | dec ebx | idiv ebx"),
                Contains("division overflow"));

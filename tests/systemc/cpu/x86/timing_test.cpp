@@ -68,6 +68,11 @@ constexpr std::pair<const char*, Cycles> published_counts[] = {
     {"it: movsd", 7}, {"it: stosb", 5}, {"it: lodsb", 5}, {"it: cmpsb", 8}, {"it: scasb", 6},
     {"dec ecx | it: rep movsb", 5}, {"it: rep movsb", 13}, {"mov ecx, 10 | it: rep movsd", 42}, {"mov ecx, 10 | it: rep stosd", 47},
     {"it: pushfd", 3}, {"it: popfd", 6}, {"it: cld", 2}, {"it: hlt", 4},
+    {"it: fld st0", 4}, {"it: fld qword [ebx]", 3}, {"it: fld tword [ebx]", 6}, {"it: fld1", 4}, {"it: fldpi", 8},
+    {"it: fst st1", 3}, {"it: fstp dword [ebx]", 7}, {"it: fst qword [ebx]", 8}, {"it: fstp tword [ebx]", 6},
+    {"it: fmul st1", 16}, {"it: fmul dword [ebx]", 11}, {"it: fmul qword [ebx]", 14}, {"it: fdivp", 73},
+    {"it: faddp", (8 + 20) / 2}, {"it: fsqrt", (83 + 87) / 2}, {"it: fistp dword [ebx]", (28 + 34) / 2},
+    {"it: fxch", 4}, {"it: fchs", 6}, {"it: fabs", 3}, {"it: fcom st1", 4}, {"it: fnstsw ax", 3}, {"it: fldcw [ebx]", 4},
 };
 // clang-format on
 
