@@ -26,6 +26,9 @@ constexpr NumberSetting layout_seed{
     UINT32_MAX,
     "",
     "shuffles procedures, and pads code, data and stack, without changing what runs; 0 is off"};
+const ChoiceSetting language_dialect{
+    "compiler.dialect", "auto", {"auto", "iso", "turbo"},
+    "auto takes Pascal as Turbo's if it has {$mode} or any feature that only Turbo has"};
 
 } // namespace
 
@@ -34,7 +37,7 @@ Settings with_compiler_settings(Settings settings, const std::vector<std::string
     ChoiceSetting convention = calling_convention;
     convention.initial = *defaults.insert(conventions.front()).first;
     convention.choices = conventions;
-    settings.declare({convention, run_time_checks, optimization, code_alignment, layout_seed});
+    settings.declare({convention, run_time_checks, optimization, code_alignment, layout_seed, language_dialect});
     return settings;
 }
 
@@ -49,6 +52,20 @@ pascal::Options compiler_options(const Settings& settings) {
             settings.get(run_time_checks),
             settings.get(optimization) != 0,
             {static_cast<std::int64_t>(align), settings.get(layout_seed)}};
+}
+
+bool is_pascal(const std::filesystem::path& path) {
+    return extension_of(path) == ".pas" || extension_of(path) == ".p";
+}
+
+Translation compile_pascal(const std::filesystem::path& path, const Settings& settings,
+                           const pascal::BackEnd& back_end, const FileReader& read) {
+    const std::string& dialect = settings.get(language_dialect);
+    return pascal::compile(path, back_end,
+                           dialect == "iso"     ? pascal::DialectChoice::iso
+                           : dialect == "turbo" ? pascal::DialectChoice::turbo
+                                                : pascal::DialectChoice::from_source,
+                           read);
 }
 
 std::vector<std::string> conventions_of(const Machine& machine) {

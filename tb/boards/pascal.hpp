@@ -12,6 +12,12 @@ Settings with_compiler_settings(Settings settings, const std::vector<std::string
 
 pascal::Options compiler_options(const Settings& settings);
 
+bool is_pascal(const std::filesystem::path& path);
+
+/// In the dialect that the settings choose.
+Translation compile_pascal(const std::filesystem::path& path, const Settings& settings,
+                           const pascal::BackEnd& back_end, const FileReader& read);
+
 /// The values of compiler.convention; none if the machine has no back end.
 std::vector<std::string> conventions_of(const Machine& machine);
 

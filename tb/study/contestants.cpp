@@ -56,7 +56,7 @@ ProgramRequest request_for(ProgramRequest request, const std::string& machine,
 }
 
 std::vector<std::string> open_conventions(const ProgramRequest& request, const Program& program) {
-    if (extension_of(request.path) != ".pas") {
+    if (!is_pascal(request.path)) {
         return {""};
     }
     const auto& entries = program.settings.entries();
@@ -92,7 +92,7 @@ void check_variations(const ProgramRequest& request, const std::vector<std::stri
             std::ranges::count(request.assignments, variation.key, key_of) != 0) {
             refuse_variation(variation, "this setting is also given by another --vary or --set");
         }
-        if (variation.key == convention_setting && extension_of(request.path) != ".pas") {
+        if (variation.key == convention_setting && !is_pascal(request.path)) {
             refuse_variation(variation, "only Pascal source has a convention to choose");
         }
         if (combinations *= variation.values.size(); combinations > most_combinations) {

@@ -1,5 +1,6 @@
 #include "callsim/study/layouts.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/study/estimate.hpp"
 #include "callsim/study/store.hpp"
 
@@ -43,7 +44,7 @@ std::string why_no_layouts(const Program& program, std::uint64_t layouts) {
     if (layouts < 2 || layouts > most_layouts) {
         return fmt::format("an interval takes 2 to {} layouts, not {}", most_layouts, layouts);
     }
-    if (extension_of(program.name) != ".pas" || !program.settings.has(layout_setting)) {
+    if (!is_pascal(program.name) || !program.settings.has(layout_setting)) {
         return fmt::format("{} cannot be laid out at random; only Pascal source can", program.name);
     }
     const auto& entries = program.settings.entries();

@@ -7,10 +7,40 @@ const
   halfpilow = 6.07710050650619224932e-11;
   lntwohigh = 0.69314718036912381649;
   lntwolow = 1.90821492927058770002e-10;
+  { A group of decimal digits, times so many twos or fives, fits the word. }
+  isnarrow = ord(wordbytes = 2);
+  groupdigits = 4 - 2 * isnarrow;
+  groupsize = 10000 - 9900 * isnarrow;
+  twos = 13 - 5 * isnarrow;
+  twosfactor = 8192 - 7936 * isnarrow;
+  fives = 5 - 2 * isnarrow;
+  fivesfactor = 3125 - 3000 * isnarrow;
 
 type
   { 0.d1 d2 d3 ... times ten to the power of point }
   decimal = record digits: packed array [1..significant] of 0..9; count, point: integer end;
+
+function realabs(const x: real): real;
+begin
+  if x < 0 then realabs := -x else realabs := x
+end;
+
+{ The nearest whole number; a half goes to the even one. A sum as large as this has no fraction. }
+function nearesteven(const x: real): real;
+const large = 4503599627370496.0;
+begin
+  if abs(x) >= large then nearesteven := x
+  else if x < 0 then nearesteven := x - large + large
+  else nearesteven := x + large - large
+end;
+
+{ The same, but a half goes away from zero. }
+function nearest(const x: real): real;
+begin
+  result := nearesteven(x);
+  if x > 0 then begin if x - result = 0.5 then result := result + 1 end
+  else if result - x = 0.5 then result := result - 1
+end;
 
 { The base to a power that is not negative. }
 function raised(base: real; power: integer): real;
@@ -118,10 +148,10 @@ begin
   d.count := count
 end;
 
-{ Exactly, in groups of four digits: halving is multiplying by five and moving the point. }
+{ Exactly, in groups of digits: halving is multiplying by five and moving the point. }
 procedure todecimal(x: real; var d: decimal);
 var
-  groups: array [0..199] of integer;
+  groups: array [0..800 div groupdigits] of integer;
   top, power, i, digit, scale: integer;
   roundsup: boolean;
 
@@ -130,10 +160,14 @@ var
   begin
     for i := 0 to top do begin
       carry := groups[i] * factor + carry;
-      groups[i] := carry mod 10000;
-      carry := carry div 10000
+      groups[i] := carry mod groupsize;
+      carry := carry div groupsize
     end;
-    if carry <> 0 then begin top := top + 1; groups[top] := carry end
+    while carry <> 0 do begin
+      top := top + 1;
+      groups[top] := carry mod groupsize;
+      carry := carry div groupsize
+    end
   end;
 
 begin
@@ -146,26 +180,26 @@ begin
     groups[0] := 1;
     x := x - 1;
     while x <> 0 do begin
-      x := x * 8192;
-      multiplyadd(8192, trunc(x));
+      x := x * twosfactor;
+      multiplyadd(twosfactor, trunc(x));
       x := x - trunc(x);
-      power := power - 13
+      power := power - twos
     end;
     d.point := 0;
     while power > 0 do
-      if power >= 13 then begin multiplyadd(8192, 0); power := power - 13 end
+      if power >= twos then begin multiplyadd(twosfactor, 0); power := power - twos end
       else begin multiplyadd(2, 0); power := power - 1 end;
     while power < 0 do begin
-      if power <= -5 then begin multiplyadd(3125, 0); i := 5 end
+      if power <= -fives then begin multiplyadd(fivesfactor, 0); i := fives end
       else begin multiplyadd(5, 0); i := 1 end;
       power := power + i;
       d.point := d.point - i
     end;
-    d.point := d.point + 4 * (top + 1);
+    d.point := d.point + groupdigits * (top + 1);
     roundsup := false;
     i := top;
     while (i >= 0) and (d.count <= significant) do begin
-      scale := 1000;
+      scale := groupsize div 10;
       repeat
         digit := groups[i] div scale mod 10;
         if (digit = 0) and (d.count = 0) then d.point := d.point - 1
@@ -217,7 +251,7 @@ begin
   putdigits(d, 1, 1);
   putcharacter('.');
   putdigits(d, 2, count);
-  putcharacter('e');
+  putcharacter({$ifdef turbo} 'E' {$else} 'e' {$endif});
   exponent := abs(d.point - 1);
   if d.point < 1 then putcharacter('-') else putcharacter('+');
   if exponent < 100 then putcharacter('0');

@@ -1,4 +1,5 @@
-{ Arrays, strings, sets, the heap and coroutines. }
+{ Arrays, strings, sets and coroutines. The library is compiled without checks, so its arrays have no
+  real bounds. It may use Turbo's features, but its integer is always the machine's word. }
 
 const
   lastsetword = 32 div wordbytes - 1;
@@ -7,12 +8,9 @@ type
   words = array [0..0] of integer;
   { Member n of a set is bit n mod 8 of byte n div 8. }
   setbytes = packed array [0..31] of 0..255;
-  block = ^freeblock;
-  freeblock = record next: block; size: integer end;
+  characters = packed array [0..0] of char;
 
 var
-  heapnext, heapleft: integer;
-  released: block;
   running: address;
   maincontext: array [1..8] of integer;
 
@@ -20,6 +18,12 @@ procedure copywords(var source, destination: words; count: integer);
 var i: integer;
 begin
   for i := 0 to count - 1 do destination[i] := source[i]
+end;
+
+procedure clearwords(var destination: words; count: integer);
+var i: integer;
+begin
+  for i := 0 to count - 1 do destination[i] := 0
 end;
 
 function comparestrings(var a, b: characters; count: integer): integer;
@@ -58,6 +62,11 @@ begin
   setadd := pointerto(addressof(s))
 end;
 
+procedure setremove(var s: setbytes; member: integer);
+begin
+  s[shiftright(member, 3)] := bitand(s[shiftright(member, 3)], 255 - maskof(member))
+end;
+
 function setaddrange(var s: setbytes; first, last: integer): address;
 var member: integer;
 begin
@@ -71,7 +80,7 @@ begin
   for i := 0 to 31 do
     if s[i] <> 0 then
       for member := i * 8 to i * 8 + 7 do
-        if not (member in [low..high]) and sethas(member, s) then fail(outofrange);
+        if ((member < low) or (member > high)) and sethas(member, s) then fail(outofrange);
   setcheck := pointerto(addressof(s))
 end;
 
@@ -107,50 +116,6 @@ end;
 function setequal(var a, b: words): boolean;
 begin
   setequal := setwithin(a, b) and setwithin(b, a)
-end;
-
-{ The words that a block takes: an even number, so it holds a freeblock and keeps reals aligned. }
-function blocksize(size: integer): integer;
-begin
-  blocksize := size + bitand(size, 1)
-end;
-
-{ The first released block that is large enough, or else a new one. Blocks are never joined. }
-function allocate(size: integer): address;
-var
-  previous, b: block;
-begin
-  size := blocksize(size);
-  previous := nil;
-  b := released;
-  while (b <> nil) and (b^.size < size) do begin
-    previous := b;
-    b := b^.next
-  end;
-  if b <> nil then begin
-    b^.size := b^.size - size;
-    if b^.size = 0 then
-      if previous = nil then released := b^.next else previous^.next := b^.next;
-    allocate := pointerto(addressof(b) + b^.size * wordbytes)
-  end
-  else begin
-    if heapnext = 0 then begin
-      heapnext := addressof(heapstart);
-      heapleft := (addressof(heapend) - heapnext) div wordbytes
-    end;
-    if size > heapleft then fail(heapfull);
-    allocate := pointerto(heapnext);
-    heapnext := heapnext + size * wordbytes;
-    heapleft := heapleft - size
-  end
-end;
-
-procedure release(b: block; size: integer);
-begin
-  if b = nil then fail(disposednil);
-  b^.size := blocksize(size);
-  b^.next := released;
-  released := b
 end;
 
 function currentcoroutine: address;

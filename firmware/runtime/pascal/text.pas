@@ -1,16 +1,16 @@
-{ Input and output. The library is compiled without checks, so its arrays have no real bounds. }
+{ Input and output of text. }
 
 const
   newline = 10;
   formfeed = 12;
   return = 13;
 
-type
-  characters = packed array [0..0] of char;
-
 var
   ahead, tosend: char;                { input^ and output^ }
   isfetched, atlineend, atfileend, afterreturn, ispastend: boolean;
+{$ifndef callsim_files}
+  consoleinput, consoleoutput: integer; { the compiler knows input and output by these }
+{$endif}
 
 procedure pad(count: integer);
 begin
@@ -28,21 +28,25 @@ end;
 procedure writecharacter(c: char; width: integer);
 begin
   if width > 1 then pad(width - 1);
-  if width <> 0 then putcharacter(c)
+  {$ifndef turbo} if width <> 0 then {$endif} putcharacter(c)
 end;
 
 procedure writestring(var s: characters; count, width: integer);
 var i: integer;
 begin
   if width > count then pad(width - count)
-  else if width >= 0 then count := width;
+  {$ifndef turbo} else if width >= 0 then count := width {$endif};
   for i := 0 to count - 1 do putcharacter(s[i])
 end;
 
 procedure writeboolean(b: boolean; width: integer);
 var s: ^characters;
 begin
+{$ifdef turbo}
+  if b then s := pointerto(addressof('TRUE')) else s := pointerto(addressof('FALSE'));
+{$else}
   if b then s := pointerto(addressof('true')) else s := pointerto(addressof('false'));
+{$endif}
   writestring(s^, 5 - ord(b), width)
 end;
 
@@ -121,7 +125,7 @@ end;
 procedure fileget;
 begin
   fetch;
-  if ispastend then fail(endofinput);
+  {$ifndef turbo} if ispastend then fail(endofinput); {$endif}
   ispastend := atfileend;
   isfetched := atfileend
 end;
@@ -130,6 +134,9 @@ function readchar: char;
 begin
   fetch;
   readchar := ahead;
+{$ifdef turbo}
+  if atfileend then readchar := #26 else if atlineend then readchar := chr(newline);
+{$endif}
   fileget
 end;
 
@@ -155,6 +162,7 @@ begin
   if not isdigitahead then fail(badnumber)
 end;
 
+{ Working below zero lets the least integer through. }
 function readinteger: integer;
 var
   isnegative: boolean;
@@ -164,8 +172,38 @@ begin
   n := 0;
   repeat
     digit := ord(readchar) - ord('0');
-    if n > (maxint - digit) div 10 then fail(badnumber);
-    n := n * 10 + digit
+    if n < (digit - maxint - ord(isnegative)) div 10 then fail(badnumber);
+    n := n * 10 - digit
   until not isdigitahead;
-  if isnegative then readinteger := -n else readinteger := n
+  if isnegative then readinteger := n else readinteger := -n
 end;
+
+{$ifdef streams}
+{ Makes another text the one that is being read, or the former one again. }
+procedure exchangereader(var other: readerstate);
+var former: readerstate;
+begin
+  former.ahead := ahead;
+  former.flags := ord(isfetched) + 2 * ord(atlineend) + 4 * ord(atfileend) + 8 * ord(afterreturn) +
+                  16 * ord(ispastend);
+  ahead := other.ahead;
+  isfetched := odd(other.flags);
+  atlineend := bitand(other.flags, 2) <> 0;
+  atfileend := bitand(other.flags, 4) <> 0;
+  afterreturn := bitand(other.flags, 8) <> 0;
+  ispastend := bitand(other.flags, 16) <> 0;
+  other := former
+end;
+
+procedure selectconsole;
+begin
+{$ifdef turbo}
+  sinkstring := nil;
+{$endif}
+{$ifdef callsim_files}
+  sink := nil;
+  if source <> nil then exchangereader(source^.reader);
+  source := nil
+{$endif}
+end;
+{$endif}

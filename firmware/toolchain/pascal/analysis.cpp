@@ -89,6 +89,7 @@ private:
             program_.uses_coroutines = program_.uses_coroutines || primitive == Primitive::create ||
                                        primitive == Primitive::transfer ||
                                        primitive == Primitive::spawn;
+            program_.uses_x87 = program_.uses_x87 || primitive >= Primitive::real_add;
             running_->is_leaf = running_->is_leaf && primitive != Primitive::none &&
                                 primitive != Primitive::transfer;
         }

@@ -27,8 +27,11 @@ std::optional<std::int64_t> fold(Op op, std::int64_t a, std::int64_t b) {
     case Op::bit_and:
     case Op::and_then:
         return a & b;
+    case Op::bit_or:
     case Op::or_else:
         return a | b;
+    case Op::bit_xor:
+        return a ^ b;
     default:
         return std::nullopt;
     }
@@ -65,6 +68,12 @@ std::string_view message_of(Failure failure) {
         "a coroutine has reached its end without a transfer",
         "the function is not defined for this argument",
         "r3, SP or BP does not hold what the compiler believed",
+        "a real is too large",
+        "the file is not open for this: reset it to read, or rewrite it to write",
+        "a string is longer than the limit of 255 characters",
+        "an assertion has failed",
+        "the program has halted with an error code",
+        "the values do not suit the pattern of format, which has only %d, %u, %x, %f and %s",
     };
     return messages.at(static_cast<std::size_t>(failure));
 }

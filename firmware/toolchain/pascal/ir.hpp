@@ -78,6 +78,12 @@ enum class Failure : std::uint8_t {
     coroutine_end,
     domain,
     tracking,
+    real_overflow,
+    file_mode,
+    long_string,
+    assertion,
+    error_exit,
+    format,
 };
 
 std::string_view message_of(Failure failure);
@@ -110,6 +116,16 @@ enum class Primitive : std::uint8_t {
     notify,
     send,
     receive,
+    // Only where Target::has_x87. Reals are given by their addresses, and the result's comes last.
+    real_add,
+    real_subtract,
+    real_multiply,
+    real_divide,
+    real_root,
+    real_copy,
+    real_from_integer,
+    real_compare,  ///< -> the sign of the first less the second
+    real_truncate, ///< -> an integer
 };
 
 /// One of `callee`, `code` and `primitive` is set.
@@ -264,6 +280,8 @@ struct Program {
     bool uses_heap = false;
     bool uses_coroutines = false;
     Label labels = 0;
+    bool uses_x87 = false;
+    std::vector<std::pair<Position, std::string>> warnings{};
 
     std::deque<Procedure> procedure_store;
     std::deque<Variable> variable_store;

@@ -203,7 +203,7 @@ private:
     }
 
     void begin_sequence(const Expr& sequence) {
-        if (sequence.place.variable != nullptr) {
+        if (sequence.place.variable != nullptr || sequence.place.base != nullptr) {
             store(sequence.place, sequence.left);
         } else {
             evaluate(sequence.left);
@@ -313,7 +313,9 @@ private:
         case Op::or_else:
             return truth(expr);
         default:
-            return target_.is_stack_machine ? operation(*expr) : register_operation(*expr);
+            Expr node = *expr;
+            node.is_checked = node.is_checked && target_.has_checks;
+            return target_.is_stack_machine ? operation(node) : register_operation(node);
         }
     }
 

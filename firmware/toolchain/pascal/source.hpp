@@ -37,6 +37,7 @@ inline constexpr std::size_t tokens = 4'000'000;
 inline constexpr std::size_t token_bytes = 4'000;
 inline constexpr std::size_t arguments = 1'000;
 inline constexpr std::int64_t set_members = 256;
+inline constexpr std::int64_t string_length = 255;
 } // namespace limits
 
 } // namespace callsim::pascal

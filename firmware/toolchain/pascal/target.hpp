@@ -67,6 +67,8 @@ struct Target {
     int most_factor_bits = 1; ///< a constant with this many ones multiplies by shifts and additions
     unsigned loop_depth = 0;  ///< how many for statements, one within another, stay instructions
     RegisterRules rules{};
+    bool has_x87 = false; ///< without this or `has_reals`, the library computes with reals
+    bool is_big_endian = false;
 
     [[nodiscard]] std::int64_t maxint() const { return INT64_MAX >> (64 - 8 * word_bytes); }
     [[nodiscard]] std::int64_t least_integer() const { return -maxint() - 1; }

@@ -21,11 +21,11 @@ Translation assemble_com(const std::filesystem::path& path, const FileReader& re
 
 Translation translate_source(const std::filesystem::path& path, const Settings& settings,
                              const FileReader& read) {
-    if (extension_of(path) != ".pas") {
+    if (!is_pascal(path)) {
         return assemble_com(path, read);
     }
     constexpr std::int64_t after_the_prefix = 0x10000 - 0x100;
-    return pascal::compile(path,
+    return compile_pascal(path, settings,
                            pascal::x86::back_end(compiler_options(settings),
                                                  {"i8086", 2, after_the_prefix}, assemble_com),
                            read);
@@ -42,7 +42,7 @@ Machine machine() {
         .radix = {false, 4},
         .word = {2},
         .default_entry = com_entry,
-        .source_extensions = {".asm", ".pas"},
+        .source_extensions = {".asm", ".pas", ".p"},
         .benchmark = "programs/i8086/benchmark.asm",
         .benchmark_variants = {"", "sim.run_ahead=false"},
         .first_view = {"cpu.eu.instruction",   "cpu.eu.micro_step", "cpu.biu.t_state",

@@ -16,13 +16,13 @@ namespace {
 
 Translation translate(const std::filesystem::path& path, const Settings& settings,
                       const FileReader& read) {
-    if (extension_of(path) != ".pas") {
+    if (!is_pascal(path)) {
         return assemble(path, read);
     }
     constexpr Address io_page = 0160000;
     const Address top =
         std::min(settings.get(NumberSetting{"memory.size", 0, 0, 0, "", ""}), io_page);
-    return pascal::compile(path, pascal::pdp11::back_end(compiler_options(settings), top), read);
+    return compile_pascal(path, settings, pascal::pdp11::back_end(compiler_options(settings), top), read);
 }
 
 } // namespace
@@ -35,7 +35,7 @@ Machine machine() {
         .radix = {true, 6},
         .word = {2},
         .default_entry = 01000,
-        .source_extensions = {".mac", ".pas"},
+        .source_extensions = {".mac", ".pas", ".p"},
         .benchmark = "programs/pdp11/benchmark.mac",
         .benchmark_variants = {"", "sim.run_ahead=false"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_address",

@@ -20,13 +20,12 @@ constexpr FlagSetting check_tracking{"compiler.check_tracking", false,
 Translation translate_source(const std::filesystem::path& path, const Settings& settings,
                              const FileReader& read) {
     const Placement placement{settings.get(load_origin), S360Board::system_area(settings).start};
-    if (extension_of(path) != ".pas") {
+    if (!is_pascal(path)) {
         return assemble(path, placement, read);
     }
     const pascal::s360::Tracking tracking{settings.get(base_tracking),
                                           settings.get(check_tracking)};
-    return pascal::compile(
-        path, pascal::s360::back_end(compiler_options(settings), tracking, placement), read);
+    return compile_pascal(path, settings, pascal::s360::back_end(compiler_options(settings), tracking, placement), read);
 }
 
 } // namespace
@@ -40,7 +39,7 @@ Machine machine() {
         .radix = {false, 6},
         .word = {4, true},
         .default_entry = load_origin.initial,
-        .source_extensions = {".bal", ".mlc", ".pas"},
+        .source_extensions = {".bal", ".mlc", ".pas", ".p"},
         .benchmark = "programs/s360/benchmark.bal",
         .benchmark_variants = {""},
         .first_view = {"cpu.sequencer.instruction",

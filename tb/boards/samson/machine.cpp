@@ -25,7 +25,7 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
     for (const std::size_t stack : all_stacks) {
         capacity.registers[stack] = plan.stacks[stack].registers;
     }
-    if (extension_of(path) != ".pas") {
+    if (!is_pascal(path)) {
         return assemble(path, capacity, read);
     }
     const auto registers = static_cast<unsigned>(settings.get(compiler_registers));
@@ -33,8 +33,7 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
         const std::string name{compiler_registers.name};
         throw SettingError{name + " must be 0, or " + std::to_string(fewest) + " or more", {name}};
     }
-    return pascal::compile(
-        path, pascal::samson::back_end(compiler_options(settings), capacity, registers), read);
+    return compile_pascal(path, settings, pascal::samson::back_end(compiler_options(settings), capacity, registers), read);
 }
 
 } // namespace
@@ -47,7 +46,7 @@ Machine machine() {
         .radix = {false, 8},
         .word = {4},
         .default_entry = 0x100,
-        .source_extensions = {".sam", ".pas"},
+        .source_extensions = {".sam", ".pas", ".p"},
         .benchmark = "programs/samson/benchmark.sam",
         .benchmark_variants = {"", "regstack.impl=rtl", "regstack.impl=both"},
         .first_view = {"cpu.sequencer.instruction", "cpu.sequencer.micro_step", "cpu.fetch.pc",

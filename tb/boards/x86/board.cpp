@@ -1,5 +1,6 @@
 #include "callsim/boards/x86/board.hpp"
 
+#include "callsim/boards/pascal.hpp"
 #include "callsim/boards/x86/linux/first_stack.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 #include "callsim/toolchain/support/files.hpp"
@@ -64,7 +65,7 @@ FlatBoard::FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Setti
 void FlatBoard::invoke(const std::filesystem::path& program, const Invocation& invocation) {
     // Source and the image that is built of it have one name, and so take the same cycles.
     const std::string extension = extension_of(program);
-    const bool is_ours = extension == ".c" || extension == ".asm" || extension == ".pas" ||
+    const bool is_ours = extension == ".c" || extension == ".asm" || is_pascal(program) ||
                          is_image_extension(extension);
     arguments_ = invocation.arguments;
     arguments_.insert(arguments_.begin(), is_ours ? program.stem() : program.filename());

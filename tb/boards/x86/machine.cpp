@@ -58,15 +58,14 @@ Translation build_source(const std::filesystem::path& path, const Settings& sett
     if (extension_of(path) == ".asm") {
         return assemble(path, read);
     }
-    if (extension_of(path) == ".pas") {
+    if (is_pascal(path)) {
         // Where ld starts a program, and some pages for its gaps.
         constexpr std::int64_t lowest = (Width == Mode::x64 ? 0x40'0000 : 0x804'8000) + 0x4000;
         const Range stack = FlatBoard::stack_area(settings);
         const pascal::x86::Platform platform{machine_name(Width), bytes_of(Width),
                                              std::int64_t(stack.start) - lowest,
                                              std::int64_t(stack.size)};
-        return pascal::compile(
-            path, pascal::x86::back_end(compiler_options(settings), platform, assemble), read);
+        return compile_pascal(path, settings, pascal::x86::back_end(compiler_options(settings), platform, assemble), read);
     }
     const auto library =
         settings.get(gcc_libc) == "system" ? gcc::Library::system : gcc::Library::minimal;
@@ -87,7 +86,7 @@ Machine machine_of() {
         .radix = {false, 2 * bytes_of(Width)},
         .word = {bytes_of(Width)},
         .default_entry = 0x10000,
-        .source_extensions = {".asm", ".c", ".pas"},
+        .source_extensions = {".asm", ".c", ".pas", ".p"},
         .benchmark = "programs/x86/benchmark.c",
         .benchmark_variants = {"", "gcc.flags=-O2"},
         .first_view = {"cpu.prefetch.queued", "cpu.decode.instruction", "cpu.address.instruction",

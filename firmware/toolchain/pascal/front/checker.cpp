@@ -11,8 +11,19 @@ Checker::Checker(Program& program, const Target& machine)
     integer = enumeration(target.least_integer(), target.maxint(), "integer");
     boolean = enumeration(0, 1, "boolean");
     character = enumeration(0, 255, "char");
-    real = add({Type::Kind::real, "real", build.bytes_of(Bank::real)});
+    constexpr std::int64_t soft_real_words = 5;
+    Type reals{Type::Kind::real, "real", target.has_reals || target.has_x87 ? 8 : soft_real_words * target.word_bytes};
+    reals.is_boxed = !target.has_reals;
+    reals.has_reals = target.has_reals;
+    real = add(reals);
+    reals.is_rounded = true;
+    extended = add(reals);
     nil = add({Type::Kind::nil, "nil", target.word_bytes});
+    int64 = integers(INT64_MIN, INT64_MAX, "int64", true);
+    varying = string_of(limits::string_length);
+    Type unlimited = *varying;
+    unlimited.is_long = true;
+    long_string = add(unlimited);
 }
 
 Type* Checker::add(Type type) {
@@ -25,13 +36,35 @@ Type* Checker::enumeration(std::int64_t low, std::int64_t high, std::string name
     return type;
 }
 
+const Type* Checker::integers(std::int64_t low, std::int64_t high, std::string name, bool is_sized) {
+    const bool fits = low >= target.least_integer() && high <= target.maxint();
+    Type* type = fits ? add({Type::Kind::ordinal, std::move(name), target.word_bytes, integer, low, high})
+                      : add({Type::Kind::wide, std::move(name), 8, nullptr, low, high});
+    type->is_sized = is_sized;
+    return type;
+}
+
 const Type* Checker::subrange(const Value& low, const Value& high) {
-    const std::int64_t first = ordinal(low)->value;
-    const std::int64_t last = ordinal(high, low.type)->value;
+    const bool is_of_integers = is_integer(*low.type) && is_integer(*high.type);
+    const std::int64_t first = (is_of_integers ? low.expr : ordinal(low))->value;
+    const std::int64_t last = (is_of_integers ? high.expr : ordinal(high, low.type))->value;
     if (first > last) {
         throw CompileError{low.at, "the lower bound of this range is above its upper bound"};
     }
-    return add({Type::Kind::ordinal, {}, target.word_bytes, low.type->host, first, last});
+    return is_of_integers
+               ? integers(first, last)
+               : add({Type::Kind::ordinal, {}, target.word_bytes, low.type->host, first, last});
+}
+
+const Type* Checker::string_of(std::int64_t capacity) {
+    Type* type = add({Type::Kind::array, {}, target.whole_words(capacity + 1), nullptr, 0, capacity,
+                      integer, character, true});
+    type->is_varying = true;
+    return type;
+}
+
+const Type* Checker::unbounded_array(Type::Kind kind, const Type* element) {
+    return add({kind, {}, target.word_bytes, nullptr, 0, 0, integer, element, true});
 }
 
 const Type* Checker::array(const Type* index, const Type* element, bool is_packed, Position at) {
@@ -42,8 +75,10 @@ const Type* Checker::array(const Type* index, const Type* element, bool is_packe
     type->bytes = is_huge ? INT64_MAX : target.whole_words(std::int64_t(last + 1) * type->stride());
     require_room(type->bytes, "this array", at);
     type->has_reals = element->has_reals;
-    type->is_string =
-        is_packed && element == character && index->host == integer && index->low == 1;
+    type->has_file = element->has_file;
+    type->has_dynamic = element->has_dynamic;
+    type->is_long = element->is_long;
+    type->is_string = is_packed && element == character && index->host == integer && index->low == 1;
     return type;
 }
 
@@ -59,16 +94,6 @@ void Checker::require_room(std::int64_t bytes, std::string_view what, Position a
     }
 }
 
-std::string Checker::why_no_reals() const {
-    return fmt::format("{} has no reals; they run on samson", target.machine);
-}
-
-void Checker::require_reals(Position at) const {
-    if (!target.has_reals) {
-        throw CompileError{at, why_no_reals()};
-    }
-}
-
 void Checker::mismatch(const Value& value, std::string_view wanted) {
     throw CompileError{value.at, fmt::format("expected {}, not {}", wanted, describe(*value.type))};
 }
@@ -78,14 +103,6 @@ const Expr* Checker::ordinal(const Value& value, const Type* type) {
         mismatch(value, type != nullptr ? describe(*type) : "a value of an ordinal type");
     }
     return value.expr;
-}
-
-const Expr* Checker::as_real(const Value& value) {
-    if (value.type != real && value.type->host != integer) {
-        mismatch(value, "a number");
-    }
-    require_reals(value.at);
-    return value.type == real ? value.expr : build.unary(Op::convert, value.expr, Bank::real);
 }
 
 const Expr* Checker::constant_data(const std::string& bytes) {
@@ -101,6 +118,16 @@ const Expr* Checker::constant_data(const std::string& bytes) {
         data->initial.resize(size);
     }
     return build.address({data});
+}
+
+const Expr* Checker::constant_words(const std::vector<std::int64_t>& words) {
+    std::string bytes;
+    for (const std::int64_t word : words) {
+        for (std::int64_t byte = 0; byte < target.word_bytes; ++byte) {
+            bytes += static_cast<char>(word >> 8 * (target.is_big_endian ? target.word_bytes - 1 - byte : byte));
+        }
+    }
+    return constant_data(bytes);
 }
 
 Value Checker::string(const std::string& text, Position at) {
@@ -142,15 +169,51 @@ Place Checker::place_of(const Value& value) {
 
 Value Checker::element(const Value& array, const Value& index) {
     const Type& type = *array.type;
-    if (type.kind != Type::Kind::array) {
+    if (type.kind == Type::Kind::pointer && dialect->is_turbo()) {
+        return dereference(advanced(array, index));
+    }
+    if (!type.is_array()) {
         mismatch(array, "an array before an index");
     }
-    const Expr* number = in_range(ordinal(index, type.index), type, Failure::index);
-    Place place = build.element(place_of(array), number, type.low, type.stride());
+    const Expr* number = ordinal(narrowed(index), type.index);
+    Place place;
+    if (type.kind == Type::Kind::dynamic) {
+        place.base = call_library("dynamicelement", {array.expr, number, build.constant(type.stride())});
+    } else {
+        number = type.kind == Type::Kind::array ? in_range(number, type, Failure::index)
+                 : has_checks                   ? call_library("checkposition", {number, array.length})
+                                                : number;
+        place = build.element(place_of(array), number, type.low, type.stride());
+    }
     place.is_byte = type.holds_bytes();
     Value result = variable(place, type.element, array.at);
-    result.is_variable = array.is_variable;
+    result.is_variable = array.is_variable || type.kind == Type::Kind::dynamic;
     return result;
+}
+
+const Expr* Checker::length_of(const Value& value) {
+    const Type& type = *value.type;
+    if (type.is_varying) {
+        return element(value, {integer, build.constant(0)}).expr;
+    }
+    return type.kind == Type::Kind::open      ? value.length
+           : type.kind == Type::Kind::dynamic ? call_library("dynamiclength", {value.expr})
+                                              : build.constant(type.high - type.low + 1);
+}
+
+const Expr* Checker::elements_of(const Value& array) {
+    return array.type->kind == Type::Kind::dynamic ? call_library("dynamicelements", {array.expr})
+                                                   : array.expr;
+}
+
+Value Checker::advanced(const Value& pointer, const Value& count) {
+    dialect->require("arithmetic on pointers", pointer.at);
+    const Type* element = pointer.type->element;
+    // Such a variable takes a word on its own, but a byte in an array.
+    if (element == nullptr || unbounded_array(Type::Kind::open, element)->holds_bytes()) {
+        refuse_feature("arithmetic on pointers to bytes or characters", pointer.at);
+    }
+    return {pointer.type, build.address(build.element({.base = pointer.expr}, ordinal(narrowed(count), integer), 0, element->bytes)), pointer.at};
 }
 
 Value Checker::dereference(const Value& pointer) {
@@ -167,11 +230,20 @@ const Expr* Checker::in_range(const Expr* value, const Type& type, Failure failu
 
 const Expr* Checker::assignable(const Value& value, const Type* type) {
     const Type& from = *value.type;
+    if (type->has_file) {
+        throw CompileError{value.at, "a file cannot be assigned or passed by value"};
+    }
+    if (is_integer(*type) && is_integer(from)) {
+        return assignable_integer(value, type);
+    }
     if (type->is_ordinal()) {
         return in_range(ordinal(value, type), *type);
     }
-    if (type == real) {
-        return as_real(value);
+    if (type->is_real()) {
+        return stored_real(as_real(value));
+    }
+    if ((type->is_varying || type->is_string) && is_text(from)) {
+        return assignable_text(value, type);
     }
     if (type->kind == Type::Kind::set && from.kind == Type::Kind::set) {
         common_set({type}, value);
@@ -182,15 +254,24 @@ const Expr* Checker::assignable(const Value& value, const Type* type) {
                    : call_library("setcheck", {value.expr, build.constant(type->low),
                                                build.constant(type->high)});
     }
+    return assignable_reference(value, type);
+}
+
+/// A dynamic array must know that it has a second owner, since `setlength` then leaves it alone.
+const Expr* Checker::assignable_reference(const Value& value, const Type* type) {
+    const Type& from = *value.type;
     // The library's untyped pointer has the type of nil.
-    const bool is_pointer =
-        type->is_pointer() && from.is_pointer() &&
-        (&from == nil || type == nil || (from.element != nullptr && from.element == type->element));
-    const bool is_string = type->is_string && from.is_string && type->high == from.high;
-    if (type != &from && !is_pointer && !is_string) {
+    const bool is_pointer = type->is_pointer() && from.is_pointer() &&
+                            (type == nil || (from.element != nullptr && are_same(from.element, type->element)));
+    const bool is_nil = &from == nil && type->bank() == Bank::address && type->is_scalar();
+    const bool is_routine = type->signature != nullptr && from.signature != nullptr &&
+                            type->signature->matches(*from.signature);
+    if (!are_same(type, &from) && !is_pointer && !is_nil && !is_routine) {
         mismatch(value, describe(*type));
     }
-    return value.expr;
+    return !from.has_dynamic || !value.is_variable ? value.expr
+           : from.kind == Type::Kind::dynamic      ? call_library("share", {value.expr})
+                                                   : call_library("shareall", {value.expr});
 }
 
 const Expr* Checker::words(const Type& type) {
@@ -198,20 +279,42 @@ const Expr* Checker::words(const Type& type) {
 }
 
 const Expr* Checker::copy(const Place& to, const Expr* from, const Type& type) {
-    return call_library("copywords", {from, build.address(to), words(type)});
+    if (type.is_varying) {
+        return call_library("copystring", {from, build.address(to), build.constant(type.high)});
+    }
+    return type.is_real() && target.has_x87
+               ? build.call({.primitive = Primitive::real_copy, .arguments = {from, build.address(to)}})
+               : call_library("copywords", {from, build.address(to), words(type)});
+}
+
+const Expr* Checker::temporary_for(const Type& type) {
+    return build.address({temporaries->block(type.bytes)});
+}
+
+const Expr* Checker::call(Call call, const Type* result) {
+    if (result == nullptr || result->is_scalar()) {
+        call.has_result = result != nullptr;
+        call.result = result != nullptr ? result->bank() : Bank::integer;
+        return build.call(std::move(call));
+    }
+    const Expr* box = temporary_for(*result);
+    call.arguments.insert(call.arguments.begin(), box);
+    return build.then(build.call(std::move(call)), box);
 }
 
 const Expr* Checker::call_library(std::string_view name, std::vector<const Expr*> arguments) {
-    Procedure* callee = library.find(name)->second;
-    const Variable* result = callee->result;
-    return build.call({.callee = callee,
-                       .arguments = std::move(arguments),
-                       .has_result = result != nullptr,
-                       .result = result != nullptr ? result->bank : Bank::integer});
+    Procedure* callee = library.at(std::string{name});
+    Call made{.callee = callee, .arguments = std::move(arguments)};
+    if (const auto boxed = boxed_results.find(callee); boxed != boxed_results.end()) {
+        return call(std::move(made), boxed->second);
+    }
+    made.has_result = callee->result != nullptr;
+    made.result = made.has_result ? callee->result->bank : Bank::integer;
+    return build.call(std::move(made));
 }
 
 const Expr* Checker::once(const Expr* value, const std::function<const Expr*(const Expr*)>& use) {
-    if (value->is_constant() || (value->op == Op::load && value->place.is_fixed())) {
+    if (value->is_constant() || ((value->op == Op::load || value->op == Op::address) && value->place.is_fixed())) {
         return use(value);
     }
     Variable* kept = temporaries->scalar(value->bank);

@@ -6,6 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <utility>
+
 namespace callsim::pascal {
 
 Parser::Nested::Nested(Parser& parser) : depth_{parser.depth_} {
@@ -15,8 +18,15 @@ Parser::Nested::Nested(Parser& parser) : depth_{parser.depth_} {
     }
 }
 
-Parser::Parser(Program& program, const Target& target)
-    : program_{program}, target_{target}, check_{program, target}, build_{check_.build} {}
+Parser::Parser(Program& program, const Target& target, Dialect dialect)
+    : program_{program}, target_{target}, check_{program, target}, build_{check_.build} {
+    lexer_.dialect = std::move(dialect);
+    check_.dialect = &lexer_.dialect;
+}
+
+bool Parser::is_plainly_turbo() const {
+    return is_in_program_ && (lexer_.dialect.is_plainly_turbo() || scopes_.has_found_turbo_name);
+}
 
 void Parser::parse() {
     Procedure& main = program_.procedure_store.emplace_back(Procedure{.name = "main"});
@@ -24,15 +34,20 @@ void Parser::parse() {
     Block block{main, {build_, main}};
     block_ = &block;
     check_.temporaries = &block.temporaries;
-    scopes_.open();
-    declare_standard_names();
     parse_library();
 
+    is_in_program_ = true;
+    scopes_.has_found_turbo_name = false;
+    has_long_integers_ = dialect().is_turbo();
+    text_ = nullptr; // its size is known only now
     check_.has_checks = target_.has_checks;
     block.bytes = 0;
-    scopes_.open();
     lexer_.open(program_.files[0], 0);
-    parse_heading();
+    parse_heading(); // after which the mode is known
+    scopes_.open();
+    declare_standard_names();
+    parse_units();
+    scopes_.open();
     parse_declarations();
     main.at = lexer_.at();
     if (lexer_.peek().kind == Token::Kind::end) {
@@ -45,20 +60,71 @@ void Parser::parse() {
     }
 }
 
+/// Each file has a scope of its own. A program sees the names of a unit's, and of no other.
 void Parser::parse_library() {
+    Dialect programs = std::exchange(dialect(), Dialect{Dialect::Family::library});
+    dialect().defined = programs.defined;
+    dialect().defined.emplace(programs.is_turbo() ? "turbo" : "iso");
+    has_long_integers_ = true;
     scopes_.open();
+    declare_standard_names();
     declare_intrinsics();
     for (std::uint32_t file = 1; file < program_.files.size(); ++file) {
+        scopes_.open();
         lexer_.open(program_.files[file], file);
         parse_declarations();
         if (lexer_.peek().kind != Token::Kind::end) {
             lexer_.fail_expecting("a declaration");
         }
+        const std::filesystem::path path = program_.files[file].name;
+        if (path.parent_path().filename() == "units") {
+            units_[path.stem()] = scopes_.names();
+        }
+        for (const auto& [name, symbol] : scopes_.names()) {
+            library_names_.insert_or_assign(name, *symbol);
+        }
     }
-    for (const Symbol* routine : block_->routines) {
-        check_.library[routine->procedure->name] = routine->procedure;
+    for (std::size_t scope = 0; scope < program_.files.size(); ++scope) {
+        scopes_.close();
     }
-    scopes_.close();
+    dialect() = std::move(programs);
+}
+
+void Parser::parse_units() {
+    if (dialect().is_turbo()) {
+        use_unit({.text = "system"});
+    }
+    if (!lexer_.is_name("uses")) {
+        return;
+    }
+    dialect().require("units", lexer_.take().at);
+    for (const Token& name : parse_names()) {
+        use_unit(name);
+    }
+    lexer_.expect(";");
+}
+
+void Parser::use_unit(const Token& name) {
+    const auto unit = units_.find(name.text == "wincrt" ? "crt" : name.text);
+    if (unit == units_.end()) {
+        refuse_feature(name.text.find("graph") != std::string::npos
+                           ? "graphics"
+                           : fmt::format("unit {}; its units are crt, math and sysutils", quote(name.spelling)),
+                       name.at);
+    }
+    scopes_.open();
+    for (auto [each, symbol] : unit->second) {
+        if (scopes_.find_in_block(each) == nullptr) {
+            scopes_.declare({Token::Kind::name, each}, *symbol).is_turbo = true;
+        }
+    }
+}
+
+void Parser::warn(Position at, std::string message) {
+    using Warning = std::pair<Position, std::string>;
+    if (is_in_program_ && std::ranges::count(program_.warnings, message, &Warning::second) == 0) {
+        program_.warnings.emplace_back(at, std::move(message));
+    }
 }
 
 void Parser::parse_heading() {
@@ -68,8 +134,13 @@ void Parser::parse_heading() {
     procedure().name = lexer_.expect_name().spelling;
     if (lexer_.accept("(") && !lexer_.accept(")")) {
         for (const Token& file : parse_names()) {
-            if (file.text != "input" && file.text != "output") {
-                refuse_foreign_name("text", file.at);
+            if (file.text == "stderr") {
+                dialect().require("file stderr", file.at);
+            }
+            if (file.text != "input" && file.text != "output" && !dialect().is_turbo()) {
+                refuse_feature("external files but input and output; a file variable that the "
+                               "heading does not name is held in memory",
+                               file.at);
             }
         }
         lexer_.expect(")");
@@ -115,6 +186,10 @@ void Parser::parse_body() {
     if (!lexer_.accept("end")) {
         lexer_.fail_expecting(R"(";" or "end")");
     }
+    emit_label(block_->exit);
+    for (const Expr* clean_up : block_->clean_ups) {
+        evaluate(clean_up);
+    }
     Variable* result = procedure().result;
     emit({.kind = Statement::Kind::leave,
           .left = result != nullptr ? build_.load(result) : nullptr});
@@ -135,13 +210,14 @@ void Parser::parse_constants() {
     do {
         const Token name = lexer_.expect_name();
         if (lexer_.is(":")) {
-            refuse_feature("typed constants", lexer_.at());
+            parse_typed_constant(name);
+            continue;
         }
         if (!lexer_.is("=")) {
             refuse_foreign_syntax(name.text, name.at);
         }
         lexer_.expect("=");
-        const Value value = parse_constant();
+        const Value value = parse_constant(true);
         scopes_.declare(name,
                         {.kind = Symbol::Kind::constant, .type = value.type, .value = value.expr});
         lexer_.expect(";");
@@ -174,16 +250,35 @@ void Parser::parse_variables() {
         lexer_.expect(":");
         const Type* type = parse_type();
         resolve_pointers();
+        Value last;
         for (const Token& name : names) {
-            scopes_.declare(name, {.kind = Symbol::Kind::variable,
-                                   .type = type,
-                                   .variable = add_variable(name, *type)});
+            const Symbol& symbol = scopes_.declare(
+                name, {.kind = Symbol::Kind::variable, .type = type, .variable = add_variable(name, *type)});
+            last = variable_of(symbol, name.at);
+            if (procedure().level != 0) {
+                statement_at_ = name.at;
+                prepare(last);
+            }
+            if (procedure().level != 0 && type->kind == Type::Kind::file) {
+                block_->clean_ups.push_back(check_.call_library("emptyfile", {last.expr}));
+            }
         }
-        if (lexer_.is("=")) {
-            refuse_feature("initialised variables", lexer_.at());
+        if (lexer_.is("=") && names.size() == 1) {
+            dialect().require("initialised variables", lexer_.take().at);
+            parse_initial_value(last);
         }
         lexer_.expect(";");
     } while (lexer_.is_name());
+}
+
+/// Clears a new variable, if the library must be able to trust what it holds.
+void Parser::prepare(const Value& variable) {
+    const Type& type = *variable.type;
+    if (type.kind == Type::Kind::dynamic) {
+        assign(variable, {check_.nil, build_.constant(0, Bank::address)});
+    } else if (type.is_managed()) {
+        evaluate(check_.call_library("clearwords", {variable.expr, type.is_varying ? build_.constant(1) : check_.words(type)}));
+    }
 }
 
 std::vector<Token> Parser::parse_names() {

@@ -1,6 +1,5 @@
 // Variadic procedures, coroutines, processes, and what only the run-time library may use.
 
-#include "callsim/toolchain/pascal/front/dialects.hpp"
 #include "callsim/toolchain/pascal/front/parser.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
@@ -23,6 +22,8 @@ const PrimitiveRoutine& primitive_named(std::string_view name) {
     static const std::vector<PrimitiveRoutine> all = {
         {"halt", Primitive::halt, {}},
         {"putcharacter", Primitive::put_character, {"char"}},
+        {"putconsole", Primitive::put_character, {"char"}},
+        {"getconsole", Primitive::get_character, {}, "integer"},
         {"getcharacter", Primitive::get_character, {}, "integer"},
         {"heapstart", Primitive::heap_start, {}, "address"},
         {"heapend", Primitive::heap_end, {}, "address"},
@@ -86,17 +87,30 @@ void Parser::declare_intrinsics() {
     constant("badnumber", Failure::number);
     constant("endofinput", Failure::end_of_input);
     constant("undefined", Failure::domain);
+    constant("overflow", Failure::overflow);
+    constant("realoverflow", Failure::real_overflow);
+    constant("zerodivisor", Failure::division);
+    constant("badmodulus", Failure::modulus);
+    constant("wrongmode", Failure::file_mode);
+    constant("badformat", Failure::format);
+    constant("longstring", Failure::long_string);
 }
 
 Value Parser::parse_length(const Token& name) {
     lexer_.expect("(");
-    const Symbol* extras = lexer_.is_name() ? scopes_.find(lexer_.take().text) : nullptr;
-    if (extras == nullptr || extras->kind != Symbol::Kind::extras) {
-        refuse_foreign_name(name.text, name.at);
-        return {};
+    const Symbol* extras = lexer_.is_name() ? scopes_.find(lexer_.peek().text) : nullptr;
+    if (extras != nullptr && extras->kind == Symbol::Kind::extras) {
+        lexer_.take();
+        lexer_.expect(")");
+        return {check_.integer, build_.load(extras->procedure->extra_count)};
     }
+    dialect().require("length of a string or an array", name.at);
+    const Value value = parse_expression();
     lexer_.expect(")");
-    return {check_.integer, build_.load(extras->procedure->extra_count)};
+    if (!value.type->is_array() && !check_.is_text(*value.type)) {
+        Checker::mismatch(value, "a string or an array");
+    }
+    return {check_.integer, value.type->is_array() ? check_.length_of(value) : build_.constant(1)};
 }
 
 /// newcoroutine(body, words) and start(body, words).
@@ -152,22 +166,17 @@ Value Parser::parse_coroutine_routine(const Token& name) {
 Value Parser::parse_primitive(const Token& name) {
     const PrimitiveRoutine& routine = primitive_named(name.text);
     const Type* result = routine.result.empty() ? nullptr : extension_types_[routine.result];
-    Call call{.primitive = routine.primitive,
-              .has_result = result != nullptr,
-              .result = result != nullptr ? result->bank() : Bank::integer};
-    if (routine.primitive == Primitive::halt && lexer_.is("(")) {
-        refuse_feature("exit codes; \"halt\" takes no argument", name.at);
-    }
+    OpenCall open{{.primitive = routine.primitive}};
     for (const std::string_view parameter : routine.parameters) {
-        lexer_.expect(call.arguments.empty() ? "(" : ",");
+        lexer_.expect(open.call.arguments.empty() ? "(" : ",");
         const Type* type = extension_types_[parameter];
         const auto mode = type->is_scalar() ? Signature::Mode::value : Signature::Mode::variable;
-        parse_argument({{}, {}, {}, mode, type}, call);
+        parse_argument({{}, {}, {}, mode, type}, open);
     }
     if (!routine.parameters.empty()) {
         lexer_.expect(")");
     }
-    const Expr* expr = build_.call(std::move(call));
+    const Expr* expr = check_.call(std::move(open.call), result);
     if (result == nullptr) {
         evaluate(expr);
     }

@@ -9,7 +9,8 @@ namespace callsim::pascal {
 
 Token Parser::parse_label_name() {
     if (lexer_.is_name()) {
-        refuse_feature("labels that are names; a label is a number", lexer_.at());
+        dialect().require("labels that are names", lexer_.at());
+        return lexer_.take();
     }
     if (lexer_.peek().kind != Token::Kind::integer) {
         lexer_.fail_expecting("a label");
@@ -20,7 +21,12 @@ Token Parser::parse_label_name() {
 }
 
 Parser::UserLabel& Parser::parse_label() {
-    return labels_[scopes_.look_up(parse_label_name()).number];
+    const Token name = parse_label_name();
+    const Symbol& symbol = scopes_.look_up(name);
+    if (symbol.kind != Symbol::Kind::label) {
+        throw CompileError{name.at, "expected a label"};
+    }
+    return labels_[symbol.number];
 }
 
 void Parser::define_label(std::size_t region) {
@@ -75,8 +81,9 @@ void Parser::check_labels(std::size_t body_region) {
 }
 
 void Parser::parse_case() {
-    const Value selector = parse_expression();
-    if (selector.type->is_string) {
+    const Value given = parse_expression();
+    const Value selector = check_.clamped(given);
+    if (selector.type->is_string || selector.type->is_varying) {
         refuse_feature("case statements over strings", selector.at);
     }
     const Expr* value = keep(Checker::ordinal(selector));
@@ -94,6 +101,9 @@ void Parser::parse_case() {
     } while (lexer_.accept(";") && !lexer_.is("end") && !is_default());
 
     std::ranges::stable_sort(arms, {}, &Arm::low);
+    if (given.type->is_wide() && arms.front().low == target_.least_integer()) {
+        throw CompileError{arms.front().at, "the labels of this case statement must lie within maxint of 0"};
+    }
     for (std::size_t i = 1; i < arms.size(); ++i) {
         if (arms[i].low <= arms[i - 1].high) {
             throw CompileError{arms[i].at, "this value already has a label in the case statement"};
@@ -105,7 +115,7 @@ void Parser::parse_case() {
     if (is_default()) {
         lexer_.take();
         parse_sequence();
-    } else if (check_.has_checks) {
+    } else if (check_.has_checks && dialect().case_must_match()) {
         emit({.kind = Statement::Kind::fail, .failure = Failure::no_case});
     }
     lexer_.expect("end");

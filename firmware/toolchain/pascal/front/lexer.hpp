@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/toolchain/pascal/source.hpp"
+#include "callsim/toolchain/pascal/front/dialects.hpp"
 
 namespace callsim::pascal {
 
@@ -17,6 +17,8 @@ struct Token {
 /// Reads a file's tokens, one ahead.
 class Lexer {
 public:
+    Dialect dialect; ///< which the text's directives change as they are passed
+
     void open(const SourceFile& file, std::uint32_t index);
 
     [[nodiscard]] const Token& peek() const { return token_; }
@@ -45,10 +47,14 @@ private:
     }
     bool next_line();
     void skip_blanks();
-    void skip_comment();
+    /// Gives its text if it is a directive.
+    std::string skip_comment();
+    void obey(const std::string& directive, Position at);
+    void skip_unwanted_text();
     void scan();
     std::size_t scan_word();
     std::size_t scan_number();
+    std::size_t scan_whole_number(std::size_t start, std::uint64_t& value);
     std::size_t scan_string();
     std::size_t scan_symbol();
 

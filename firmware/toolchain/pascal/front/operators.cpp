@@ -1,76 +1,76 @@
 // The type rules of operators. Sets and strings become calls of the run-time library.
 
 #include "callsim/toolchain/pascal/front/checker.hpp"
-#include "callsim/toolchain/pascal/front/dialects.hpp"
 
 #include <algorithm>
 
 namespace callsim::pascal {
 
 Value Checker::sign(bool is_minus, const Value& operand) {
-    const Type* type = operand.type == real ? real : integer;
-    const Expr* number = type == real ? operand.expr : ordinal(operand, integer);
-    return {type, is_minus ? build.unary(Op::negate, number, type->bank(), has_checks) : number,
+    if (operand.type->is_real()) {
+        return is_minus ? real_function("negate", operand) : Value{operand.type, operand.expr, operand.at};
+    }
+    if (is_minus && (operand.type->is_wide() || dialect->computes_in_64_bits())) {
+        return operate_on_integers("-", whole_number(0, operand.at), operand);
+    }
+    if (operand.type->is_wide()) {
+        return {int64, operand.expr, operand.at};
+    }
+    const Expr* number = ordinal(operand, integer);
+    return {integer, is_minus ? build.unary(Op::negate, number, Bank::integer, has_checks) : number,
             operand.at};
 }
 
-const Expr* Checker::divide(Op op, const Value& left, const Value& right) {
-    const Expr* dividend = ordinal(left, integer);
-    const Expr* divisor = ordinal(right, integer);
-    if (has_checks) {
-        divisor = op == Op::divide ? build.check_nonzero(divisor, Failure::division)
-                                   : build.check(divisor, 1, target.maxint(), Failure::modulus);
-    }
-    const bool may_overflow = op == Op::divide && divisor->low < 0 && divisor->high >= -1;
-    return build.binary(op, dividend, divisor, has_checks && may_overflow);
-}
-
 Value Checker::operate(std::string_view symbol, const Value& left, const Value& right) {
-    if (symbol == "and" || symbol == "or") {
-        if (left.type->host == integer && right.type->host == integer) {
-            refuse_feature("bitwise operators; comparisons beside \"and\" and \"or\" need brackets",
-                           right.at);
-        }
+    const bool is_logical = symbol == "and" || symbol == "or" || symbol == "xor";
+    if (is_logical && !(is_integer(*left.type) && is_integer(*right.type))) {
         const Expr* first = ordinal(left, boolean);
+        const Expr* second = ordinal(right, boolean);
         return {boolean,
-                build.binary(symbol == "or" ? Op::or_else : Op::and_then, first,
-                             ordinal(right, boolean)),
+                symbol == "xor" ? build.compare(Relation::unequal, first, second)
+                                : build.binary(symbol == "or" ? Op::or_else : Op::and_then, first, second),
                 left.at};
     }
-    if (symbol == "div" || symbol == "mod") {
-        return {integer, divide(symbol == "div" ? Op::divide : Op::modulo, left, right), left.at};
+    if (is_logical) {
+        dialect->require("bitwise operators; comparisons beside \"and\" and \"or\" need brackets", right.at);
     }
-    if (left.type->kind == Type::Kind::set && symbol != "/") {
+    const bool is_sign = symbol == "+" || symbol == "-" || symbol == "*";
+    if (left.type->kind == Type::Kind::set && is_sign) {
         return combine_sets(symbol, left, right);
     }
-    if (symbol == "+" && (left.type->is_string || left.type->host == character)) {
-        refuse_feature("operator that joins strings", left.at);
+    if (symbol == "+" && is_text(*left.type)) {
+        return join(left, right);
     }
-    const Op op = symbol == "+"   ? Op::add
-                  : symbol == "-" ? Op::subtract
-                  : symbol == "*" ? Op::multiply
-                                  : Op::divide;
-    const bool is_real = op == Op::divide || left.type == real || right.type == real;
-    const Expr* first = is_real ? as_real(left) : ordinal(left, integer);
-    const Expr* second = is_real ? as_real(right) : ordinal(right, integer);
-    return {is_real ? real : integer, build.binary(op, first, second, has_checks), left.at};
+    if (symbol == "/" || (is_sign && (left.type->is_real() || right.type->is_real()))) {
+        return operate_on_reals(symbol == "+"   ? Op::add
+                                : symbol == "-" ? Op::subtract
+                                : symbol == "*" ? Op::multiply
+                                                : Op::divide,
+                                left, right);
+    }
+    return operate_on_integers(symbol, left, right);
 }
 
 Value Checker::relate(Relation relation, const Value& left, const Value& right) {
     const Type& type = *left.type;
+    const Type& other = *right.type;
     const bool is_equality = relation == Relation::equal || relation == Relation::unequal;
+    const auto by_order = [&](const Expr* order) { return build.compare(relation, order, build.constant(0)); };
     const Expr* result = nullptr;
-    if (&type == real || right.type == real) {
-        const Expr* first = as_real(left);
-        result = build.compare(relation, first, as_real(right));
+    if (type.is_real() || other.is_real()) {
+        result = relate_reals(relation, left, right);
+    } else if (is_integer(type) && is_integer(other)) {
+        result = relate_integers(relation, left, right);
+    } else if (type.is_string && other.is_string && type.high == other.high && type.high != 0) {
+        result = by_order(call_library("comparestrings", {left.expr, right.expr, build.constant(type.high)}));
+    } else if (is_text(type) && is_text(other) && !(type.is_ordinal() && other.is_ordinal())) {
+        dialect->require("comparison of strings of different lengths", right.at);
+        const Expr* first = as_varying(left);
+        result = by_order(call_library("orderstrings", {first, as_varying(right)}));
     } else if (type.is_ordinal()) {
         result = build.compare(relation, left.expr, ordinal(right, &type));
-    } else if (type.is_pointer() && is_equality) {
-        result = build.compare(relation, left.expr, assignable(right, &type));
-    } else if (type.is_string) {
-        const Expr* order = call_library(
-            "comparestrings", {left.expr, assignable(right, &type), build.constant(type.high)});
-        result = build.compare(relation, order, build.constant(0));
+    } else if (type.is_scalar() && is_equality) {
+        result = build.compare(relation, left.expr, assignable({&other, right.expr, right.at}, &type));
     } else if (type.kind == Type::Kind::set) {
         result = relate_sets(relation, left, right);
     } else {
@@ -131,7 +131,7 @@ Value Checker::contains(const Value& member, const Value& set) {
     if (set.type->kind != Type::Kind::set) {
         mismatch(set, "a set");
     }
-    const Expr* number = ordinal(member, set.type->element);
+    const Expr* number = ordinal(clamped(member), set.type->element);
     constexpr std::size_t few = 32;
     if (set.members.empty() || set.members.size() > few) {
         return {boolean, call_library("sethas", {number, set.expr}), member.at};

@@ -1,4 +1,4 @@
-// Procedures and functions, and their calls.
+// The declarations of procedures and functions.
 
 #include "callsim/toolchain/pascal/front/dialects.hpp"
 #include "callsim/toolchain/pascal/front/parser.hpp"
@@ -18,41 +18,115 @@ void Parser::parse_routine() {
     if (lexer_.is(".")) {
         refuse_foreign_syntax("class", name.at);
     }
-    Symbol* routine = scopes_.find_in_block(name.text);
-    if (routine == nullptr || !routine->is_forward) {
-        routine = &declare_routine(name, parse_signature(is_function));
-    } else if (!lexer_.is(";")) {
-        const Signature* repeated = parse_signature(is_function);
-        if (!repeated->matches(*routine->signature)) {
-            throw CompileError{name.at, "this heading differs from the forward declaration"};
-        }
-        routine->signature = repeated;
+    Symbol* routine = lexer_.is(";") ? forward_routine(name, nullptr) : nullptr;
+    if (routine == nullptr) {
+        const Signature* signature = parse_signature(is_function);
+        routine = forward_routine(name, signature);
+        routine = routine != nullptr ? routine : &declare_routine(name, signature);
+        routine->signature = signature;
     }
     lexer_.expect(";");
-    routine->is_forward = lexer_.is_name("forward");
-    if (routine->is_forward) {
-        lexer_.take();
-        return lexer_.expect(";");
+    routine->is_forward = parse_directives();
+    if (!routine->is_forward) {
+        parse_routine_block(*routine, name);
+        lexer_.expect(";");
     }
+}
 
-    Procedure& inner = *routine->procedure;
-    Block block{inner, {build_, inner}};
-    Block* outer = std::exchange(block_, &block);
+/// The one that a heading gives a body to; without a signature it need not repeat its parameters.
+Symbol* Parser::forward_routine(const Token& name, const Signature* signature) {
+    Symbol* latest = scopes_.find_in_block(name.text);
+    for (Symbol* each = latest; each != nullptr; each = each->overload) {
+        if (each->is_forward && (signature == nullptr || signature->matches(*each->signature))) {
+            return each;
+        }
+    }
+    if (latest != nullptr && latest->is_forward && !dialect().has_turbo_features()) {
+        throw CompileError{name.at, "this heading differs from the forward declaration"};
+    }
+    return nullptr;
+}
+
+/// Returns whether they say "forward". The convention is the setting's, whatever they say of it.
+bool Parser::parse_directives() {
+    constexpr std::string_view ignored = " inline overload far near register cdecl pascal stdcall ";
+    bool is_forward = false;
+    while (lexer_.is_name("forward") ||
+           (lexer_.is_name() && ignored.find(' ' + lexer_.peek().text + ' ') != std::string_view::npos)) {
+        if (const Token directive = lexer_.take(); directive.text == "forward") {
+            is_forward = true;
+        } else {
+            dialect().require("procedure directives", directive.at);
+        }
+        lexer_.expect(";");
+    }
+    return is_forward;
+}
+
+void Parser::parse_routine_block(const Symbol& routine, const Token& name) {
+    const Signature& signature = *routine.signature;
+    Procedure& inner = *routine.procedure;
+    Block block{.procedure = inner, .temporaries = {build_, inner}, .outer = block_};
+    block_ = &block;
     check_.temporaries = &block.temporaries;
-    scopes_.open();
     statement_at_ = inner.at = name.at;
-    for (const Signature::Parameter& parameter : routine->signature->parameters) {
+    scopes_.open();
+    if (signature.result != nullptr && !signature.result->is_scalar()) {
+        declare_result(*signature.result, name);
+    }
+    scopes_.open();
+    for (const Signature::Parameter& parameter : signature.parameters) {
         declare_parameter(parameter);
     }
-    if (const Type* result = routine->signature->result) {
-        inner.result = add_variable(name, *result);
+    if (signature.result != nullptr && signature.result->is_scalar()) {
+        declare_result(*signature.result, name);
     }
+    const std::size_t first_statement = inner.body.size();
     parse_declarations();
     parse_body();
+    copy_changed_arrays(signature, first_statement);
     scopes_.close();
-    block_ = outer;
-    check_.temporaries = &outer->temporaries;
-    lexer_.expect(";");
+    scopes_.close();
+    block_ = block.outer;
+    check_.temporaries = &block_->temporaries;
+}
+
+/// A result that no register can hold is written to where a hidden first argument points.
+void Parser::declare_result(const Type& type, const Token& name) {
+    Symbol& result = results_.emplace_back(Symbol{.kind = Symbol::Kind::variable, .type = &type, .is_turbo = true});
+    if (type.is_scalar()) {
+        result.variable = procedure().result = add_variable(name, type);
+    } else {
+        result.kind = Symbol::Kind::reference;
+        result.variable = add_parameter(std::string{name.spelling} + ".address", Bank::address);
+    }
+    block_->result = &result;
+    prepare(variable_of(result, name.at));
+}
+
+/// An array without bounds comes by its address. It needs a copy only if the body may change it.
+void Parser::copy_changed_arrays(const Signature& signature, std::size_t first_statement) {
+    std::vector<Statement>& body = procedure().body;
+    for (const Signature::Parameter& parameter : signature.parameters) {
+        const Symbol& symbol = *scopes_.find(parameter.name);
+        if (parameter.mode != Mode::value || !symbol.type->is_array() ||
+            symbol.type->kind == Type::Kind::array || !changers_.contains(symbol.variable)) {
+            continue;
+        }
+        const Expr* address = build_.load(symbol.variable);
+        const Expr* own = nullptr;
+        if (symbol.type->kind == Type::Kind::dynamic) {
+            own = check_.call_library("share", {address});
+        } else {
+            const Expr* bytes = build_.binary(Op::multiply, build_.load(symbol.link), build_.constant(symbol.type->stride()));
+            own = check_.call_library("duplicate", {address, bytes});
+            body.insert(body.end() - 1, {.kind = Statement::Kind::evaluate,
+                                         .at = body.back().at,
+                                         .left = check_.call_library("discard", {address, bytes})});
+        }
+        body.insert(body.begin() + static_cast<std::ptrdiff_t>(first_statement),
+                    {.kind = Statement::Kind::store, .at = parameter.at, .left = own, .place = {symbol.variable}});
+    }
 }
 
 Symbol& Parser::declare_routine(const Token& name, const Signature* signature) {
@@ -67,8 +141,19 @@ Symbol& Parser::declare_routine(const Token& name, const Signature* signature) {
                   .parent = &procedure(),
                   .level = procedure().level + 1});
     program_.procedures.push_back(&inner);
-    Symbol& symbol = scopes_.declare(
-        name, {.kind = Symbol::Kind::routine, .procedure = &inner, .signature = signature});
+    if (name.at.file != 0 && inner.level == 1) {
+        check_.library[inner.name] = &inner;
+    }
+    if (signature->result != nullptr && !signature->result->is_scalar()) {
+        check_.boxed_results[&inner] = signature->result;
+    }
+    const Symbol routine{.kind = Symbol::Kind::routine, .procedure = &inner, .signature = signature};
+    const Symbol* earlier = scopes_.find_in_block(name.text);
+    const bool overloads = earlier != nullptr && earlier->kind == routine.kind && !earlier->signature->matches(*signature);
+    if (overloads) {
+        dialect().require("overloading", name.at);
+    }
+    Symbol& symbol = overloads ? scopes_.overload(name, routine) : scopes_.declare(name, routine);
     block_->routines.push_back(&symbol);
     return symbol;
 }
@@ -86,8 +171,8 @@ const Signature* Parser::parse_signature(bool is_function) {
         lexer_.expect(":");
         const Position at = lexer_.at();
         signature.result = parse_type_name();
-        if (!signature.result->is_scalar()) {
-            refuse_feature("functions whose result is an array, a record or a set", at);
+        if (const Type& result = *signature.result; !result.is_scalar() && !result.is_real() && !result.is_wide()) {
+            dialect().require("functions whose result is an array, a record or a set", at);
         }
     }
     return &signature;
@@ -107,23 +192,35 @@ void Parser::parse_parameters(Signature& signature) {
         const Token name = lexer_.expect_name();
         return add(name, Mode::routine, nullptr, parse_signature(is_function));
     }
-    if (lexer_.is("const")) {
-        refuse_feature("const parameters", lexer_.at());
+    const Position at = lexer_.at();
+    Mode mode = lexer_.accept("var") ? Mode::variable : lexer_.accept("const") ? Mode::constant : Mode::value;
+    std::vector<Token> names = parse_names();
+    if (mode == Mode::value && lexer_.is_name() && (names[0].text == "out" || names[0].text == "constref")) {
+        dialect().require("out parameters", at);
+        mode = names[0].text == "out" ? Mode::variable : Mode::constant;
+        names = parse_names();
     }
-    Mode mode = lexer_.accept("var") ? Mode::variable : Mode::value;
-    const std::vector<Token> names = parse_names();
-    if (names[0].text == "out" && lexer_.is_name()) {
-        refuse_feature("out parameters", names[0].at);
+    if (mode == Mode::constant) {
+        dialect().require("const parameters", at);
+    }
+    if (mode != Mode::value && (lexer_.is(";") || lexer_.is(")"))) {
+        refuse_feature("parameters without a type", at);
     }
     lexer_.expect(":");
     const Type* type = parse_parameter_type();
-    if (lexer_.is("=")) {
-        refuse_feature("default values of parameters", lexer_.at());
+    if (type->has_file && mode == Mode::value) {
+        throw CompileError{at, "a file is passed as a var parameter"};
+    }
+    if (lexer_.is("=") && names.size() == 1 && mode != Mode::variable) {
+        dialect().require("default values of parameters", lexer_.take().at);
+        add(names[0], mode, type, nullptr);
+        signature.parameters.back().otherwise = &default_arguments_.emplace_back(parse_constant());
+        return;
     }
     if (lexer_.accept("...")) {
         if (mode != Mode::value || names.size() != 1 || !type->is_scalar()) {
             throw CompileError{names[0].at, "\"...\" follows one value parameter, the last, whose "
-                                            "type is ordinal, real or a pointer"};
+                                            "type is ordinal, a pointer, or on samson real"};
         }
         mode = Mode::extras;
     }
@@ -135,8 +232,12 @@ void Parser::parse_parameters(Signature& signature) {
 const Type* Parser::parse_parameter_type() {
     const Position at = lexer_.at();
     if (lexer_.accept("packed") || lexer_.accept("array")) {
-        if (lexer_.is("of")) {
-            refuse_feature("open array parameters", at);
+        if (lexer_.accept("of")) {
+            dialect().require("open array parameters", at);
+            if (lexer_.is("const")) {
+                refuse_feature("arrays of const", at);
+            }
+            return check_.unbounded_array(Type::Kind::open, parse_type_name());
         }
         throw CompileError{at, "conformant array parameters (ISO level 1) are not supported; give "
                                "the array's type a name"};
@@ -169,9 +270,13 @@ void Parser::declare_parameter(const Signature::Parameter& parameter) {
                                       : add_parameter(parameter.spelling, Bank::address);
         procedure().extra_count = is_local ? add_variable({.spelling = count}, *check_.integer)
                                            : add_parameter(count, Bank::integer);
-    } else if (parameter.mode == Mode::variable) {
+    } else if (parameter.mode == Mode::variable || parameter.type->kind == Type::Kind::open ||
+               (parameter.mode == Mode::constant && !parameter.type->is_scalar())) {
         symbol.kind = Symbol::Kind::reference;
         symbol.variable = add_parameter(parameter.spelling, Bank::address);
+        if (parameter.type->kind == Type::Kind::open) {
+            symbol.link = add_parameter(parameter.spelling + ".length", Bank::integer);
+        }
     } else if (parameter.type->is_scalar()) {
         symbol.variable = add_parameter(parameter.spelling, parameter.type->bank());
     } else {
@@ -180,91 +285,8 @@ void Parser::declare_parameter(const Signature::Parameter& parameter) {
         symbol.variable = add_variable(name, *parameter.type);
         evaluate(check_.copy({symbol.variable}, build_.load(original), *parameter.type));
     }
+    symbol.is_read_only = parameter.mode == Mode::constant;
     scopes_.declare(name, symbol);
-}
-
-/// The globals are static, so the outermost procedures need no link.
-const Expr* Parser::link_for(const Procedure& callee) {
-    return callee.level > 1 ? build_.frame(callee.parent) : build_.constant(0, Bank::address);
-}
-
-Value Parser::parse_call(const Symbol& routine, const Token& name) {
-    const Signature& signature = *routine.signature;
-    const bool is_direct = routine.kind == Symbol::Kind::routine;
-    Call call{.callee = is_direct ? routine.procedure : nullptr,
-              .code = is_direct ? nullptr : build_.load(routine.variable),
-              .link = is_direct ? link_for(*routine.procedure) : build_.load(routine.link),
-              .is_variadic = signature.is_variadic(),
-              .has_result = signature.result != nullptr,
-              .result = signature.result != nullptr ? signature.result->bank() : Bank::integer,
-              .at = name.at};
-    const std::size_t fixed = signature.parameters.size() - (call.is_variadic ? 1 : 0);
-    const auto miscount = [&](Position at) {
-        return CompileError{at, fmt::format("{} takes {}{} argument{}", quote(name.spelling),
-                                            call.is_variadic ? "at least " : "", fixed,
-                                            fixed == 1 ? "" : "s")};
-    };
-    std::size_t count = 0;
-    if (lexer_.accept("(") && !lexer_.accept(")")) {
-        do {
-            if (count == fixed && !call.is_variadic) {
-                throw miscount(lexer_.at());
-            }
-            if (count == limits::arguments) {
-                throw CompileError{lexer_.at(), fmt::format("a call is limited to {} arguments",
-                                                            limits::arguments)};
-            }
-            parse_argument(signature.parameters[std::min(count++, fixed)], call);
-        } while (lexer_.accept(","));
-        lexer_.expect(")");
-    }
-    if (count == 0 && fixed != 0 && routine.procedure == &block_->procedure &&
-        signature.result != nullptr) {
-        refuse_feature("reading of a function's result by its name", name.at);
-    }
-    if (count < fixed) {
-        throw miscount(name.at);
-    }
-    return {signature.result, build_.call(std::move(call)), name.at};
-}
-
-void Parser::parse_argument(const Signature::Parameter& parameter, Call& call) {
-    if (parameter.mode == Mode::routine) {
-        return parse_routine_argument(*parameter.signature, call);
-    }
-    if (parameter.mode != Mode::variable) {
-        (parameter.mode == Mode::extras ? call.extras : call.arguments)
-            .push_back(check_.assignable(parse_expression(), parameter.type));
-        return;
-    }
-    const Value variable = parse_variable();
-    if (variable.type != parameter.type) {
-        Checker::mismatch(variable, "a variable of the very type " + describe(*parameter.type));
-    }
-    const Place place = Checker::place_of(variable);
-    if (place.is_byte) {
-        throw CompileError{variable.at, "a component of a packed array cannot be a var argument"};
-    }
-    call.arguments.push_back(build_.address(place));
-}
-
-void Parser::parse_routine_argument(const Signature& wanted, Call& call) {
-    if (!lexer_.is_name()) {
-        lexer_.fail_expecting("the name of a procedure or function");
-    }
-    const Token name = lexer_.take();
-    const Symbol& routine = scopes_.look_up(name);
-    if (routine.signature == nullptr || !routine.signature->matches(wanted)) {
-        throw CompileError{name.at, quote(name.spelling) +
-                                        " is not one of the program's own procedures or functions "
-                                        "with the heading that this parameter has"};
-    }
-    const bool is_direct = routine.kind == Symbol::Kind::routine;
-    call.arguments.push_back(is_direct ? build_.make({.op = Op::procedure,
-                                                      .bank = Bank::address,
-                                                      .procedure = routine.procedure})
-                                       : build_.load(routine.variable));
-    call.arguments.push_back(is_direct ? link_for(*routine.procedure) : build_.load(routine.link));
 }
 
 } // namespace callsim::pascal

@@ -8,25 +8,37 @@
 namespace callsim::pascal {
 
 void Scopes::close() {
-    for (std::vector<Symbol*>* meanings : blocks_.back()) {
-        meanings->pop_back();
+    for (auto* name : blocks_.back()) {
+        name->second.pop_back();
     }
     blocks_.pop_back();
 }
 
 Symbol& Scopes::declare(const Token& name, Symbol symbol) {
     if (const Symbol* earlier = find_in_block(name.text)) {
-        const bool overloads = symbol.kind == Symbol::Kind::routine && earlier->kind == symbol.kind;
-        throw CompileError{name.at,
-                           fmt::format("{} is already declared at line {}{}", quote(name.spelling),
-                                       earlier->at.line,
-                                       overloads ? "; standard Pascal has no overloading" : "")};
+        throw CompileError{name.at, fmt::format("{} is already declared at line {}",
+                                                quote(name.spelling), earlier->at.line)};
     }
+    return overload(name, std::move(symbol));
+}
+
+Symbol& Scopes::overload(const Token& name, Symbol symbol) {
     symbol.at = name.at;
     symbol.depth = blocks_.size();
-    std::vector<Symbol*>& meanings = meanings_[name.text];
+    if (Symbol* earlier = find_in_block(name.text)) {
+        symbol.overload = earlier;
+    }
+    auto& meanings = *meanings_.try_emplace(name.text).first;
     blocks_.back().push_back(&meanings);
-    return *meanings.emplace_back(&symbols_.emplace_back(std::move(symbol)));
+    return *meanings.second.emplace_back(&symbols_.emplace_back(std::move(symbol)));
+}
+
+Scopes::Names Scopes::names() const {
+    Names all;
+    for (const auto* name : blocks_.back()) {
+        all.emplace_back(name->first, name->second.back());
+    }
+    return all;
 }
 
 Symbol* Scopes::find(const std::string& name) const {
@@ -48,6 +60,7 @@ Symbol& Scopes::look_up(const Token& name) const {
     if (symbol->kind == Symbol::Kind::unavailable) {
         throw CompileError{name.at, symbol->reason};
     }
+    has_found_turbo_name = has_found_turbo_name || symbol->is_turbo;
     return *symbol;
 }
 

@@ -13,7 +13,7 @@ struct Symbol {
         constant,
         type,
         variable,
-        reference, ///< `variable` holds the address
+        reference, ///< `variable` holds the address, and `link` an open array's length
         extras,    ///< the further arguments of `procedure`
         routine,
         routine_parameter, ///< `variable` holds the code's address, and `link` its static link
@@ -35,15 +35,27 @@ struct Symbol {
     bool is_forward = false;
     Position at{};
     std::size_t depth = 0;
+    Symbol* overload = nullptr; ///< an earlier routine of the same name and block
+    bool is_turbo = false;            ///< only Turbo predefines it
+    bool is_read_only = false;
 };
 
 /// The names in force, innermost block first.
 class Scopes {
 public:
+    using Names = std::vector<std::pair<std::string, const Symbol*>>;
+
+    /// Set when a name is looked up that only Turbo predefines.
+    mutable bool has_found_turbo_name = false;
+
     void open() { blocks_.emplace_back(); }
     void close();
 
     Symbol& declare(const Token& name, Symbol symbol);
+    /// Hides a routine of the same block behind another, which leads to it.
+    Symbol& overload(const Token& name, Symbol symbol);
+    /// Those of the innermost block.
+    [[nodiscard]] Names names() const;
     /// Null if the name is not declared.
     [[nodiscard]] Symbol* find(const std::string& name) const;
     [[nodiscard]] Symbol* find_in_block(const std::string& name) const;
@@ -53,7 +65,7 @@ public:
 private:
     std::deque<Symbol> symbols_;
     std::unordered_map<std::string, std::vector<Symbol*>> meanings_;
-    std::vector<std::vector<std::vector<Symbol*>*>> blocks_;
+    std::vector<std::vector<decltype(meanings_)::value_type*>> blocks_;
 };
 
 } // namespace callsim::pascal

@@ -16,9 +16,9 @@ std::span<const Parser::Standard> Parser::standards() {
         {"pack unpack", &Parser::parse_packing, false},
         {"write writeln", &Parser::parse_write, false},
         {"read readln", &Parser::parse_read, false},
-        {"get put page", &Parser::parse_file_routine, false},
+        {"get put page reset rewrite", &Parser::parse_file_routine, false},
         {"eof eoln", &Parser::parse_file_routine, true},
-        {"halt", &Parser::parse_primitive, false},
+        {"halt", &Parser::parse_halt, false},
         {"length", &Parser::parse_length, true},
         {"newcoroutine", &Parser::parse_start, true},
         {"current", &Parser::parse_coroutine_routine, true},
@@ -27,11 +27,28 @@ std::span<const Parser::Standard> Parser::standards() {
         {"yield wait signal lock unlock take give await notify send", &Parser::parse_primitive,
          false, Standard::Use::processes},
         {"receive", &Parser::parse_primitive, true, Standard::Use::processes},
-        {"putcharacter switchcontext", &Parser::parse_primitive, false, Standard::Use::library},
-        {"getcharacter heapstart heapend", &Parser::parse_primitive, true, Standard::Use::library},
+        {"putcharacter putconsole switchcontext", &Parser::parse_primitive, false, Standard::Use::library},
+        {"getcharacter getconsole heapstart heapend", &Parser::parse_primitive, true, Standard::Use::library},
         {"bitand bitor bitxor shiftright pointerto addressof", &Parser::parse_intrinsic, true,
          Standard::Use::library},
         {"fail", &Parser::parse_intrinsic, false, Standard::Use::library},
+        {"inc dec", &Parser::parse_step, false, Standard::Use::turbo},
+        {"exit", &Parser::parse_exit, false, Standard::Use::turbo},
+        {"break continue", &Parser::parse_loop_exit, false, Standard::Use::turbo},
+        {"assert", &Parser::parse_assert, false, Standard::Use::turbo},
+        {"assigned", &Parser::parse_assigned, true, Standard::Use::turbo},
+        {"include exclude", &Parser::parse_set_change, false, Standard::Use::turbo},
+        {"str", &Parser::parse_str, false, Standard::Use::turbo},
+        {"val", &Parser::parse_val, false, Standard::Use::turbo},
+        {"format", &Parser::parse_format_call, true, Standard::Use::turbo},
+        {"low high", &Parser::parse_bound, true, Standard::Use::turbo},
+        {"sizeof", &Parser::parse_size, true, Standard::Use::turbo},
+        {"setlength", &Parser::parse_setlength, false, Standard::Use::turbo},
+        {"concat copy", &Parser::parse_string_routine, true, Standard::Use::turbo},
+        {"insert delete", &Parser::parse_string_routine, false, Standard::Use::turbo},
+        {"fillchar", &Parser::parse_fill, false, Standard::Use::turbo},
+        {"move", &Parser::parse_move, false, Standard::Use::turbo},
+        {"close flush", &Parser::parse_file_routine, false, Standard::Use::turbo},
     };
     return all;
 }
@@ -51,36 +68,43 @@ void Parser::declare_routines(Standard::Use use, const std::string& why_not) {
                 standards()[number].names,
                 {.kind = why_not.empty() ? Symbol::Kind::standard : Symbol::Kind::unavailable,
                  .number = number,
-                 .reason = why_not});
+                 .reason = why_not,
+                 .is_turbo = use == Standard::Use::turbo});
         }
     }
 }
 
+void Parser::declare_type(std::string_view names, const Type* type, bool is_turbo) {
+    declare_standard(names, {.kind = Symbol::Kind::type, .type = type, .is_turbo = is_turbo});
+}
+
+void Parser::declare_constant(std::string_view name, const Value& value, bool is_turbo) {
+    declare_standard(name, {.kind = Symbol::Kind::constant, .type = value.type, .value = value.expr, .is_turbo = is_turbo});
+}
+
 void Parser::declare_standard_names() {
-    const auto type = [this](std::string_view name, const Type* meaning, std::string why_not = {}) {
-        declare_standard(name,
-                         {.kind = why_not.empty() ? Symbol::Kind::type : Symbol::Kind::unavailable,
-                          .type = meaning,
-                          .reason = std::move(why_not)});
-    };
-    const auto constant = [this](std::string_view name, const Type* of, std::int64_t value) {
-        declare_standard(
-            name, {.kind = Symbol::Kind::constant, .type = of, .value = build_.constant(value)});
-    };
-    type("integer", check_.integer);
-    type("boolean", check_.boolean);
-    type("char", check_.character);
-    type("real", check_.real, target_.has_reals ? "" : check_.why_no_reals());
-    type("longint", check_.integer,
-         target_.word_bytes >= 4
-             ? ""
-             : fmt::format("longint does not fit the 16-bit word of {}", target_.machine));
-    constant("false", check_.boolean, 0);
-    constant("true", check_.boolean, 1);
-    constant("maxint", check_.integer, target_.maxint());
+    const unsigned bits = dialect().integer_bits();
+    const std::int64_t half = std::int64_t{1} << std::max(bits, 1U) >> 1;
+    const Type* integer = bits == 0 ? check_.integer : check_.integers(-half, half - 1, "integer", true);
+    const bool is_word_enough = !dialect().has_turbo_features() && target_.word_bytes >= 4;
+    declare_type("integer", integer);
+    declare_type("longint", is_word_enough ? check_.integer
+                                           : check_.integers(INT32_MIN, INT32_MAX, "longint", dialect().has_turbo_features()));
+    declare_type("boolean", check_.boolean);
+    declare_type("char", check_.character);
+    declare_type("real", check_.real);
+    if (library_names_.contains("filerecord")) {
+        declare_type("text", text_type());
+    }
+    declare_constant("false", {check_.boolean, build_.constant(0)});
+    declare_constant("true", {check_.boolean, build_.constant(1)});
+    declare_constant("maxint", check_.whole_number(integer->high, {}));
     declare_standard("input output", {.kind = Symbol::Kind::file});
     declare_routines(Standard::Use::anywhere);
     declare_extensions();
+    if (dialect().has_turbo_features()) {
+        declare_turbo_names();
+    }
 }
 
 Value Parser::parse_standard(const Symbol& symbol, const Token& name, bool wants_value) {
@@ -103,9 +127,20 @@ Value Parser::parse_only_argument() {
 }
 
 Value Parser::parse_ordinal_function(const Token& name) {
-    const Value argument = parse_only_argument();
+    Value argument = parse_only_argument();
+    if (argument.type->is_wide() && name.text != "chr") {
+        const Value one = check_.whole_number(1, name.at);
+        return name.text == "ord"   ? check_.sign(false, argument)
+               : name.text == "odd" ? check_.relate(Relation::unequal, check_.operate("mod", argument, check_.whole_number(2, name.at)), check_.whole_number(0, name.at))
+                                    : check_.operate(name.text == "succ" ? "+" : "-", argument, one);
+    }
+    argument = check_.narrowed(argument);
     if (name.text == "ord") {
         return {check_.integer, Checker::ordinal(argument)};
+    }
+    if (name.text == "chr" && dialect().is_turbo() && dialect().wraps_integers()) {
+        Checker::ordinal(argument, check_.integer);
+        return check_.cast(argument, check_.character);
     }
     if (name.text == "chr") {
         return {check_.character,
@@ -124,25 +159,29 @@ Value Parser::parse_ordinal_function(const Token& name) {
 }
 
 Value Parser::parse_numeric_function(const Token& name) {
-    const Value number = check_.sign(false, parse_only_argument());
-    if (name.text == "abs") {
-        return {number.type,
-                build_.unary(Op::absolute, number.expr, number.expr->bank, check_.has_checks)};
+    Value number = check_.sign(false, parse_only_argument());
+    if (name.text == "sqr") {
+        const Type* type = number.type;
+        const Expr* square = check_.once(number.expr, [&](const Expr* kept) {
+            const Value product = check_.operate("*", {number.type, kept}, {number.type, kept});
+            type = product.type;
+            return product.expr;
+        });
+        return {type, square};
     }
-    return {number.type, check_.once(number.expr, [this](const Expr* kept) {
-                return build_.binary(Op::multiply, kept, kept, check_.has_checks);
-            })};
+    if (number.type->is_real()) {
+        return check_.real_function("abs", number);
+    }
+    if (number.expr->is_constant() && dialect().is_turbo()) {
+        return check_.sign(number.expr->value < 0, number);
+    }
+    return {number.type, number.type->is_wide()
+                             ? check_.call_library("wideabs", {check_.as_wide(number)})
+                             : build_.unary(Op::absolute, number.expr, Bank::integer, check_.has_checks)};
 }
 
 Value Parser::parse_real_function(const Token& name) {
-    check_.require_reals(name.at);
-    const Expr* number = check_.as_real(parse_only_argument());
-    if (name.text == "trunc" || name.text == "round") {
-        return {check_.integer, build_.unary(name.text == "round" ? Op::round : Op::convert, number,
-                                             Bank::integer)};
-    }
-    return {check_.real, name.text == "sqrt" ? build_.unary(Op::square_root, number, Bank::real)
-                                             : check_.call_library("real" + name.text, {number})};
+    return check_.real_function(name.text, parse_only_argument());
 }
 
 /// A record always gets the room of its largest variant, so the tags are only read.
@@ -159,7 +198,12 @@ Value Parser::parse_allocation(const Token& name) {
     lexer_.expect(")");
     const Expr* words = check_.words(*pointer.type->element);
     if (is_new) {
-        assign(pointer, {check_.nil, check_.call_library("allocate", {words})});
+        const bool is_managed = pointer.type->element->is_managed();
+        const Value pinned = is_managed ? pin(pointer) : pointer;
+        assign(pinned, {check_.nil, check_.call_library("allocate", {words})});
+        if (is_managed) {
+            prepare(check_.dereference(pinned));
+        }
     } else {
         evaluate(check_.call_library("release", {pointer.expr, words}));
     }
@@ -189,11 +233,6 @@ Value Parser::parse_packing(const Token& name) {
     const Value part = pin(tight);
     const Expr* start = keep(Checker::ordinal(arguments[packs ? 1 : 2], loose.type->index));
     Variable* counter = block_->temporaries.scalar(Bank::integer);
-    Statement loop{.kind = Statement::Kind::loop,
-                   .label = build_.labels(3),
-                   .left = build_.constant(0),
-                   .right = build_.constant(tight.type->high - tight.type->low),
-                   .place = {counter}};
     const auto element = [&](const Value& array, const Expr* first) {
         return check_.element(
             array, {array.type->index,
@@ -201,10 +240,8 @@ Value Parser::parse_packing(const Token& name) {
     };
     const Value in_whole = element(whole, start);
     const Value in_part = element(part, build_.constant(tight.type->low));
-    emit(loop);
-    assign(packs ? in_part : in_whole, packs ? in_whole : in_part);
-    loop.kind = Statement::Kind::next;
-    emit(loop);
+    emit_for(counter, build_.constant(0), build_.constant(tight.type->high - tight.type->low), 1,
+             [&] { assign(packs ? in_part : in_whole, packs ? in_whole : in_part); });
     return {};
 }
 

@@ -1,4 +1,4 @@
-// Assignments, conditions and loops.
+// Assignments, calls and conditions.
 
 #include "callsim/toolchain/pascal/front/dialects.hpp"
 #include "callsim/toolchain/pascal/front/parser.hpp"
@@ -36,7 +36,9 @@ Value Parser::pin(const Value& variable) {
     if (place.is_fixed()) {
         return variable;
     }
-    return check_.variable({.base = keep(build_.address(place))}, variable.type, variable.at);
+    Value pinned = check_.variable({.base = keep(build_.address(place)), .is_byte = place.is_byte}, variable.type, variable.at);
+    pinned.length = variable.length;
+    return pinned;
 }
 
 void Parser::parse_sequence() {
@@ -60,7 +62,8 @@ void Parser::parse_statement(std::size_t region) {
     const Nested nested{*this};
     const Position outer = std::exchange(statement_at_, lexer_.at());
     const std::size_t temporaries = block_->temporaries.mark();
-    if (lexer_.peek().kind == Token::Kind::integer) {
+    const Symbol* named = lexer_.is_name() ? scopes_.find(lexer_.peek().text) : nullptr;
+    if (lexer_.peek().kind == Token::Kind::integer || (named != nullptr && named->kind == Symbol::Kind::label)) {
         define_label(region);
         statement_at_ = lexer_.at();
     }
@@ -92,44 +95,70 @@ void Parser::parse_statement(std::size_t region) {
 
 void Parser::parse_simple_statement() {
     const Token name = lexer_.take();
-    const Symbol* symbol = with_field(name) ? nullptr : &scopes_.look_up(name);
+    const Symbol* symbol = with_field(name) ? nullptr : scopes_.find(name.text);
     if (symbol != nullptr && symbol->kind == Symbol::Kind::standard) {
-        parse_standard(*symbol, name, false);
+        parse_standard(scopes_.look_up(name), name, false);
         return;
     }
-    const bool is_routine = symbol != nullptr && symbol->signature != nullptr;
-    if (is_routine && symbol->signature->result == nullptr) {
-        return evaluate(parse_call(*symbol, name).expr);
+    if (symbol == nullptr || symbol->signature == nullptr) {
+        const Value target = parse_selectors(parse_name(name));
+        if (target.type == nullptr) {
+            return evaluate(target.expr);
+        }
+        return target.type->signature != nullptr && !lexer_.is(":=") ? evaluate(parse_indirect_call(target).expr)
+                                                                    : parse_assignment(target);
     }
-    if (is_routine && !lexer_.is(":=")) {
-        refuse_feature("calls of a function as a statement; its result must be used", name.at);
-    }
-    const Procedure* around = &procedure();
-    while (is_routine && around != symbol->procedure) {
-        if (around = around->parent; around == nullptr || symbol->procedure == nullptr) {
+    const bool is_function = symbol->signature->result != nullptr;
+    if (is_function && (lexer_.is(":=") || lexer_.is("[") || lexer_.is(".") || lexer_.is("^") || lexer_.is("+="))) {
+        const Symbol* result = result_of(*symbol);
+        if (result == nullptr) {
             throw CompileError{name.at, "a function's result can be set only inside it"};
         }
+        return parse_assignment(parse_selectors(variable_of(*result, name.at)));
     }
-    const Value variable =
-        is_routine ? check_.variable({around->result}, symbol->signature->result, name.at)
-                   : parse_selectors(parse_name(name));
-    lexer_.expect(":=");
-    require_changeable(variable);
-    assign(variable, parse_expression());
+    if (is_function) {
+        dialect().require("calls of a function as a statement", name.at);
+    }
+    evaluate(parse_call(scopes_.look_up(name), name).expr);
 }
 
-void Parser::require_changeable(const Value& variable) const {
+void Parser::parse_assignment(const Value& variable) {
+    for (const std::string symbol : {"+", "-", "*", "/"}) {
+        if (lexer_.is(symbol + "=")) {
+            dialect().require("compound assignments", lexer_.take().at);
+            require_changeable(variable);
+            const Value pinned = pin(variable);
+            return assign(pinned, check_.operate(symbol, pinned, parse_expression()));
+        }
+    }
+    lexer_.expect(":=");
+    require_changeable(variable);
+    assign(variable, parse_value_for(*variable.type));
+}
+
+void Parser::require_changeable(const Value& variable) {
     if (!variable.is_variable) {
         throw CompileError{variable.at, "expected a variable, not a value"};
     }
-    const Variable* whole = Checker::place_of(variable).variable;
-    if (std::ranges::count(loop_variables_, whole) != 0) {
+    Place place = Checker::place_of(variable);
+    const Variable* whole = place.variable;
+    if (whole != nullptr && std::ranges::count(loops_, whole, &Loop::control) != 0) {
         throw CompileError{variable.at,
                            quote(whole->name) + " controls a for statement, and cannot be changed"};
+    }
+    // An open array is changed through the parameter that holds its address.
+    while (place.variable == nullptr && (place.base->op == Op::address || place.base->op == Op::load)) {
+        place = place.base->place;
+    }
+    if (place.variable != nullptr) {
+        changers_[place.variable].insert(&procedure());
     }
 }
 
 void Parser::assign(const Value& variable, const Value& value) {
+    if (variable.type->kind == Type::Kind::open) {
+        throw CompileError{variable.at, "an open array cannot be assigned as a whole"};
+    }
     const Expr* source = check_.assignable(value, variable.type);
     const Place place = Checker::place_of(variable);
     if (variable.type->is_scalar()) {
@@ -159,82 +188,16 @@ void Parser::parse_if() {
     emit_label(end);
 }
 
-/// The test stands before the loop and again at its end, so a pass takes one jump.
-void Parser::parse_while() {
-    const Label head = build_.labels(2);
-    const Expr* condition = parse_ordinal(check_.boolean);
-    emit_branch(condition, false, head + 1);
-    emit_label(head);
-    lexer_.expect("do");
-    parse_branch();
-    emit_branch(condition, true, head);
-    emit_label(head + 1);
-}
-
-void Parser::parse_repeat() {
-    const Label head = build_.labels();
-    emit_label(head);
-    parse_sequence();
-    statement_at_ = lexer_.at();
-    if (!lexer_.accept("until")) {
-        lexer_.fail_expecting(R"(";" or "until")");
-    }
-    emit_branch(parse_ordinal(check_.boolean), false, head);
-}
-
-void Parser::parse_for() {
-    const Token name = lexer_.expect_name();
-    const Symbol& control = scopes_.look_up(name);
-    if (control.kind != Symbol::Kind::variable || !control.type->is_ordinal() || with_field(name)) {
-        throw CompileError{name.at, "a for statement needs a plain variable of an ordinal type"};
-    }
-    require_changeable(check_.variable({control.variable}, control.type, name.at));
-    if (lexer_.is("in")) {
-        refuse_feature("for-in loops", lexer_.at());
-    }
-    lexer_.expect(":=");
-    const Expr* first = parse_ordinal(control.type);
-    const int step = lexer_.accept("downto") ? -1 : (lexer_.expect("to"), 1);
-    const Expr* last = parse_ordinal(control.type);
-    lexer_.expect("do");
-
-    const Label skip = build_.labels();
-    if (check_.in_range(first, *control.type) != first ||
-        check_.in_range(last, *control.type) != last) {
-        // The bounds must fit the variable only if the loop runs.
-        first = keep(first);
-        last = keep(last);
-        emit_branch(build_.compare(step > 0 ? Relation::greater : Relation::less, first, last),
-                    true, skip);
-        first = check_.in_range(first, *control.type);
-        last = check_.in_range(last, *control.type);
-    }
-    Statement loop{.kind = Statement::Kind::loop,
-                   .label = build_.labels(3),
-                   .left = first,
-                   .right = last,
-                   .place = {control.variable},
-                   .limit =
-                       last->is_constant() ? nullptr : block_->temporaries.scalar(Bank::integer),
-                   .step = step};
-    emit(loop);
-    loop_variables_.push_back(control.variable);
-    parse_branch();
-    loop_variables_.pop_back();
-    loop.kind = Statement::Kind::next;
-    loop.left = nullptr;
-    loop.right = last->is_constant() ? last : nullptr;
-    emit(loop);
-    emit_label(skip);
-}
-
 void Parser::parse_with() {
     const Nested nested{*this};
-    const Value record = parse_variable();
+    const Value record = parse_expression();
     if (record.type->kind != Type::Kind::record) {
         Checker::mismatch(record, "a record");
     }
-    withs_.push_back(pin(record));
+    if (record.is_variable) {
+        require_changeable(record);
+    }
+    withs_.emplace_back(pin(record)).is_variable = record.is_variable;
     if (lexer_.accept(",")) {
         parse_with();
     } else {

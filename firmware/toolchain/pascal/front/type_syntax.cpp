@@ -15,11 +15,12 @@ const Type* Parser::parse_type() {
     const Position at = lexer_.at();
     const bool is_packed = lexer_.accept("packed");
     if (lexer_.accept("array")) {
-        if (lexer_.is("of")) {
-            refuse_feature("dynamic arrays", at);
+        if (lexer_.accept("of")) {
+            dialect().require("dynamic arrays", at);
+            return check_.unbounded_array(Type::Kind::dynamic, parse_type());
         }
         lexer_.expect("[");
-        return parse_array(is_packed);
+        return parse_array(is_packed || dialect().packs_every_array());
     }
     if (lexer_.accept("record")) {
         Type* record = check_.add({Type::Kind::record});
@@ -31,14 +32,14 @@ const Type* Parser::parse_type() {
     if (lexer_.accept("set")) {
         return parse_set();
     }
-    if (lexer_.is("file")) {
-        refuse_foreign_name("text", at);
+    if (lexer_.accept("file")) {
+        return parse_file_type();
     }
     if (is_packed) {
         lexer_.fail_expecting(R"("array", "record" or "set")");
     }
     if (lexer_.is("procedure") || lexer_.is("function")) {
-        refuse_feature("procedural types", at);
+        return parse_routine_type();
     }
     if (lexer_.accept("^")) {
         return parse_pointer();
@@ -63,12 +64,38 @@ const Type* Parser::parse_type_name() {
     if (symbol.kind != Symbol::Kind::type) {
         throw CompileError{name.at, quote(name.spelling) + " is not a type"};
     }
-    return symbol.type;
+    has_long_integers_ = has_long_integers_ || symbol.type->is_wide();
+    if (symbol.type->is_rounded) {
+        warn(name.at, quote(name.spelling) + " is computed as a real, with 53 bits");
+    }
+    if (name.text != "string" || !symbol.type->is_varying) {
+        return symbol.type;
+    }
+    if (!lexer_.accept("[")) {
+        return dialect().has_long_strings() ? check_.long_string : symbol.type;
+    }
+    const Value capacity = parse_constant();
+    if (const std::int64_t most = Checker::ordinal(capacity, check_.integer)->value;
+        most < 1 || most > limits::string_length) {
+        throw CompileError{capacity.at, "a string holds from 1 to 255 characters"};
+    }
+    lexer_.expect("]");
+    return check_.string_of(capacity.expr->value);
+}
+
+const Type* Parser::parse_routine_type() {
+    dialect().require("procedural types", lexer_.at());
+    Type* type = check_.add({Type::Kind::routine, {}, target_.word_bytes});
+    type->signature = parse_signature(lexer_.take().text == "function");
+    return type;
 }
 
 const Type* Parser::parse_ordinal_type() {
     const Position at = lexer_.at();
     const Type* type = parse_type();
+    if (type->is_wide()) {
+        throw CompileError{at, fmt::format("this range is too big for {}", target_.machine)};
+    }
     if (!type->is_ordinal()) {
         Checker::mismatch({type, nullptr, at}, "an ordinal type");
     }
@@ -84,9 +111,10 @@ const Type* Parser::parse_enumeration() {
         throw CompileError{names[0].at, "this enumeration has more than maxint values"};
     }
     lexer_.expect(")");
-    const Type* type = check_.enumeration(0, std::ssize(names) - 1);
+    Type* type = check_.enumeration(0, std::ssize(names) - 1);
     std::int64_t value = 0;
     for (const Token& name : names) {
+        type->names.emplace_back(name.spelling);
         scopes_.declare(
             name,
             {.kind = Symbol::Kind::constant, .type = type, .value = build_.constant(value++)});
@@ -181,6 +209,9 @@ std::int64_t Parser::add_field(Type& record, const Token& name, const Type* type
                                std::int64_t offset) {
     offset = Checker::aligned(offset, *type);
     record.has_reals = record.has_reals || type->has_reals;
+    record.has_file = record.has_file || type->has_file;
+    record.has_dynamic = record.has_dynamic || type->has_dynamic;
+    record.is_long = record.is_long || type->is_long;
     if (!record.fields.try_emplace(name.text, Type::Field{type, offset}).second) {
         throw CompileError{name.at, "the record already has a field " + quote(name.spelling)};
     }

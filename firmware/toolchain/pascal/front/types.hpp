@@ -6,8 +6,24 @@
 
 namespace callsim::pascal {
 
+struct Signature;
+struct Value;
+
 struct Type {
-    enum class Kind { ordinal, real, pointer, nil, array, record, set };
+    enum class Kind {
+        ordinal,
+        real,
+        pointer,
+        nil,
+        array,
+        record,
+        set,
+        wide,    ///< an integer that no word can hold; it takes 64 bits
+        file,    ///< the library's record, and after it the buffer unless it is a text
+        dynamic, ///< an array on the heap: a pointer to the library's header, or nil
+        open,    ///< an array parameter, which comes with its length
+        routine,
+    };
     struct Field {
         const Type* type;
         std::int64_t offset;
@@ -26,12 +42,31 @@ struct Type {
     bool has_reals = kind == Kind::real; ///< so it lies at a multiple of 8
     std::map<std::string, Field> fields{};
 
+    bool is_boxed = false;   ///< a real that the machine has no registers for
+    bool is_rounded = false; ///< a real of which Turbo keeps more digits, or fewer
+    bool is_sized = false;   ///< one of Turbo's integers, which keep the low bits of any value
+    bool is_varying = false; ///< Turbo's string: an array whose character 0 is its length
+    bool is_long = false;    ///< it is, or holds, a string that should have no limit
+    bool has_file = kind == Kind::file;
+    bool has_dynamic = kind == Kind::dynamic;
+    const Signature* signature = nullptr;     ///< of a routine
+    std::vector<std::string> names{};         ///< of an enumeration's values
+
     [[nodiscard]] bool is_ordinal() const { return kind == Kind::ordinal; }
     [[nodiscard]] bool is_pointer() const { return kind == Kind::pointer || kind == Kind::nil; }
-    [[nodiscard]] bool is_scalar() const { return kind < Kind::array; }
+    [[nodiscard]] bool is_scalar() const {
+        return (kind < Kind::array && !is_boxed) || kind == Kind::dynamic || kind == Kind::routine;
+    }
+    [[nodiscard]] bool is_real() const { return kind == Kind::real; }
+    [[nodiscard]] bool is_wide() const { return kind == Kind::wide; }
+    [[nodiscard]] bool is_array() const {
+        return kind == Kind::array || kind == Kind::dynamic || kind == Kind::open;
+    }
+    /// A variable of it must start as zero.
+    [[nodiscard]] bool is_managed() const { return has_file || has_dynamic || is_long; }
     /// A structured value travels as its address.
     [[nodiscard]] Bank bank() const {
-        return is_ordinal() ? Bank::integer : kind == Kind::real ? Bank::real : Bank::address;
+        return is_ordinal() ? Bank::integer : is_real() && !is_boxed ? Bank::real : Bank::address;
     }
     /// Only a packed array packs: it gives small ordinals a byte each.
     [[nodiscard]] bool holds_bytes() const {
@@ -41,7 +76,7 @@ struct Type {
 };
 
 struct Signature {
-    enum class Mode { value, variable, routine, extras };
+    enum class Mode { value, variable, routine, extras, constant };
     struct Parameter {
         std::string name;
         std::string spelling;
@@ -49,6 +84,7 @@ struct Signature {
         Mode mode;
         const Type* type = nullptr;
         const Signature* signature = nullptr;
+        const Value* otherwise = nullptr; ///< what is passed if the argument is left out
     };
 
     std::vector<Parameter> parameters;
@@ -60,7 +96,8 @@ struct Signature {
     [[nodiscard]] bool matches(const Signature& other) const;
 };
 
-/// An expression with its type. The tree of a structured value gives its address.
+/// An expression with its type. The tree of a structured value gives its address. So
+/// does that of a wide integer or a boxed real, unless it is a constant.
 struct Value {
     struct Members {
         const Expr* first;
@@ -72,9 +109,16 @@ struct Value {
     Position at{};
     bool is_variable = false;
     std::vector<Members> members{}; ///< of a set constructor
+    const Expr* length = nullptr;   ///< of an open array
 };
 
 /// A type as a message names it.
 std::string describe(const Type& type);
+
+/// Whether a variable of one type can stand for one of the other.
+bool are_same(const Type* a, const Type* b);
+
+/// What `sizeof` says: the bytes that Turbo Pascal would give it.
+std::int64_t turbo_bytes(const Type& type);
 
 } // namespace callsim::pascal

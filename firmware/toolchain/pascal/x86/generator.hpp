@@ -76,6 +76,7 @@ private:
     void jump(Label label) override { jumps_.jump("jmp", label); }
     void define(Label label) override { jumps_.define(label); }
     void primitive(Primitive primitive) override;
+    void compute_real(Primitive primitive);
     [[nodiscard]] bool accepts(const Operand& memory, const Operand& other) const override;
     void emit(std::string_view mnemonic, std::string_view first = {}, std::string_view second = {},
               std::string_view remark = {});

@@ -225,7 +225,50 @@ void Generator::primitive(Primitive primitive) {
     case Primitive::transfer:
         return call_routine(primitive == Primitive::create ? "create" : "switch");
     default:
-        emit("jmp", "finish");
+        primitive >= Primitive::real_add ? compute_real(primitive) : emit("jmp", "finish");
+    }
+}
+
+/// The x87 tells of an exception at the instruction after the one that raised it.
+void Generator::compute_real(Primitive primitive) {
+    const auto real_at = [this](Register reg) { return fmt::format("qword [{}]", name_of(reg)); };
+    const std::string top = fmt::format("{} [{}]", r_.size, r_.sp);
+    const auto phase = out.phase(Phase::none);
+    if (primitive == Primitive::real_from_integer) {
+        emit("push", r_.ax);
+        emit("fild", top);
+        emit("pop", r_.ax);
+        return emit("fstp", real_at(1));
+    }
+    emit("fld", real_at(0));
+    switch (primitive) {
+    case Primitive::real_root:
+        emit("fsqrt");
+        out.failure(Failure::domain);
+        [[fallthrough]];
+    case Primitive::real_copy:
+        return emit("fstp", real_at(1));
+    case Primitive::real_compare:
+        emit("fcomp", real_at(1));
+        emit("fnstsw", "ax");
+        emit("sahf");
+        emit("seta", "al");
+        emit("movzx", "eax", "al");
+        return emit("sbb", r_.ax, "0");
+    case Primitive::real_truncate:
+        emit("fldcw", "[to_zero]");
+        emit("push", r_.ax);
+        emit("fistp", top);
+        out.failure(Failure::overflow);
+        emit("fldcw", "[to_nearest]");
+        return emit("pop", r_.ax);
+    default:
+        constexpr std::array operations = {"fadd", "fsub", "fmul", "fdiv"};
+        emit(operations.at(static_cast<int>(primitive) - static_cast<int>(Primitive::real_add)), real_at(1));
+        out.failure(Failure::division);
+        emit("fstp", real_at(2));
+        out.failure(Failure::real_overflow);
+        emit("fwait");
     }
 }
 

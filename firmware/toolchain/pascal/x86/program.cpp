@@ -45,6 +45,9 @@ void Generator::generate_program() {
     {
         const auto phase = out.phase(Phase::library);
         out.include(fmt::format("x86/system{}.asm", 8 * word_));
+        if (program.uses_x87) {
+            out.include("x86/x87.asm");
+        }
         if (program.uses_coroutines) {
             write_coroutines();
         }
@@ -75,6 +78,9 @@ void Generator::write_start() {
         emit("mov", "ax", "heap+margin");
     }
     emit("mov", "[stack_limit]", r_.ax);
+    if (program.uses_x87) {
+        emit("fldcw", "[to_nearest]");
+    }
     emit("sub", r_.sp, std::to_string(out.gap_before(Assembly::Area::stack, target)),
          "the layout's gap");
 }
@@ -192,7 +198,8 @@ BackEnd back_end(const Options& options, const Platform& platform, BackEnd::Asse
                        .has_fixed_division = true,
                        .has_fixed_multiplication = is_8086,
                        .most_factor_bits = is_8086 ? 16 : 4,
-                       .rules = rules},
+                       .rules = rules,
+                       .has_x87 = !is_8086},
             .syntax = {.gap = "        times {} int3", .align = "        align {0}, int3"},
             .generate =
                 [&convention, platform](Program& program, const Target& target, Assembly& out) {

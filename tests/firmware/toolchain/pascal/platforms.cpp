@@ -33,11 +33,12 @@ std::vector<Platform> platforms() {
     return all;
 }
 
-std::string free_pascal_output(const std::filesystem::path& program, const std::string& input) {
+std::string free_pascal_output(const std::filesystem::path& program, const std::string& input,
+                               std::vector<std::string> flags) {
     const ScratchFolder folder;
-    const Outcome compiled =
-        run_program({oracle("fpc", "fp-compiler"), "-Miso", "-Cr", "-Co",
-                     "-FE" + folder.path().string(), "-o" + (folder / "oracle").string(), program});
+    flags.insert(flags.begin(), oracle("fpc", "fp-compiler"));
+    flags.insert(flags.end(), {"-FE" + folder.path().string(), "-o" + (folder / "oracle").string(), program});
+    const Outcome compiled = run_program(flags);
     INFO(compiled.out);
     REQUIRE(compiled.status == 0);
     const Outcome outcome = run_program({folder / "oracle"}, input);

@@ -19,8 +19,9 @@ struct Platform {
 /// All that have a back end.
 std::vector<Platform> platforms();
 
-/// What a program prints when Free Pascal compiles it as ISO Pascal.
-std::string free_pascal_output(const std::filesystem::path& program, const std::string& input = {});
+/// What a program prints when Free Pascal compiles it with these flags; at first, as ISO Pascal.
+std::string free_pascal_output(const std::filesystem::path& program, const std::string& input = {},
+                               std::vector<std::string> flags = {"-Miso", "-Cr", "-Co"});
 
 void check_everywhere(const std::filesystem::path& program, const std::string& expected,
                       const std::string& input = {}, const std::vector<std::string>& settings = {});

@@ -40,7 +40,7 @@ TEST_CASE("man-or-boy gives Knuth's numbers") {
 }
 
 TEST_CASE("the language's features work as in Free Pascal, however they are compiled") {
-    const auto program = feature_program(GENERATE("arithmetic", "structures", "procedures"));
+    const auto program = feature_program(GENERATE("arithmetic", "structures", "procedures", "files"));
     const std::string expected = free_pascal_output(program);
     check_everywhere(program, expected);
     check_everywhere(program, expected, {}, {"compiler.checks=false"});
@@ -51,6 +51,38 @@ TEST_CASE("input is read as in Free Pascal, whatever ends its lines") {
     const auto program = feature_program("reading");
     const std::string expected = free_pascal_output(program, " 12\n-5\n+7 x\nab c\n\nd\n");
     check_everywhere(program, expected, " 12\r\n-5\r\n+7 x\r\nab c\r\n\r\nd");
+}
+
+TEST_CASE("reals are computed, read and written as in Free Pascal") {
+    const auto program = feature_program("reals");
+    const std::string input = "3 -0.125\n6.02e23 1E-7\n";
+    check_everywhere(program, free_pascal_output(program, input), input);
+}
+
+TEST_CASE("the least integer can be read, and no lesser one") {
+    const std::string source = "var i: integer; begin read(i); write(i = -maxint - 1); read(i) end.";
+    for (const auto& [machine, convention, least] : {std::tuple{"pdp11", "jsr", "-3276"}, {"s360", "display", "-214748364"}}) {
+        const Outcome outcome = Platform{machine, convention}.run_text(source, fmt::format("{0}8 {0}9", least));
+        CHECK(outcome.out == " true");
+        CHECK(outcome.status == 1);
+    }
+}
+
+TEST_CASE("the heap joins freed neighbours, in a .p file that writes arrows as at signs") {
+    const ScratchFolder folder;
+    const auto program = folder.write("heap.p", R"(
+        type link = @small; small = record next: link; rest: array [1..99] of integer end;
+             large = array [1..9000] of integer;
+        var all, one: link; big: @large; i, round: integer;
+        begin
+          for round := 1 to 3 do begin
+            all := nil;
+            for i := 1 to 100 do begin new(one); one@.next := all; all := one end;
+            while all <> nil do begin one := all; all := all@.next; dispose(one) end;
+            new(big); big@[9000] := round; write(big@[9000]:2); dispose(big)
+          end
+        end.)");
+    check_everywhere(program, " 1 2 3");
 }
 
 TEST_CASE("a variadic procedure gets its arguments and their count") {
@@ -99,6 +131,11 @@ TEST_CASE("a failed check ends the run, and names its cause and its line") {
         {"i := 3; case i of 1: ; 2: end", "no label"},
         {"deep", "stack"},
         {"repeat new(p) until false", "heap is full"},
+        {"i := 0; write(1 / i)", "division by zero"},
+        {"i := -1; write(sqrt(i))", "fault"},
+        {"i := 0; write(ln(i))", "fault"},
+        {"i := 1000; write(exp(i))", "fault"},
+        {"i := 9; write(trunc(i * 1e30))", "fault"},
         {"read(i)", "end of the input"},
         {"transfer(newcoroutine(idle, 500))", "coroutine"},
     }));
@@ -109,7 +146,8 @@ TEST_CASE("a failed check ends the run, and names its cause and its line") {
         "begin write('a');\n" +
         statement + ";\nwrite('b') end.";
     const bool is_on_its_line =
-        statement.starts_with("i :=") && statement.find("s :=") == std::string::npos;
+        statement.starts_with("i :=") && statement.find("s :=") == std::string::npos &&
+        statement.find("write") == std::string::npos;
     for (const Platform& platform : platforms()) {
         const Outcome outcome = platform.run_text(source);
         INFO(statement << " on " << platform.name());

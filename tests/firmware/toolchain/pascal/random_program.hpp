@@ -8,4 +8,7 @@ namespace callsim::testing {
 /// functions change nothing outside themselves, so the order of evaluation does not matter.
 std::string random_pascal_program(unsigned seed);
 
+/// A Turbo program that computes with reals, strings and the sized integers.
+std::string random_turbo_program(unsigned seed);
+
 } // namespace callsim::testing

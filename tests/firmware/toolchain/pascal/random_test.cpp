@@ -30,5 +30,16 @@ TEST_CASE("random programs print what Free Pascal prints") {
     }
 }
 
+TEST_CASE("random Turbo programs print what Free Pascal prints") {
+    constexpr unsigned programs = 4;
+    const unsigned seed = Catch::rngSeed() * programs + GENERATE_COPY(range(0U, programs));
+    const std::string source = random_turbo_program(seed);
+    INFO("seed " << seed << "\n" << source);
+    const ScratchFolder folder;
+    const auto program = folder.write("random.pas", source);
+    check_everywhere(program, free_pascal_output(program, {}, {"-Mtp"}), {},
+                     {seed % 4 == 0 ? "compiler.optimize=0" : "compiler.optimize=1"});
+}
+
 } // namespace
 } // namespace callsim::testing

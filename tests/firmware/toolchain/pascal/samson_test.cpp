@@ -126,20 +126,6 @@ TEST_CASE("the suite runs with the RTL beside the model, and with four registers
     }
 }
 
-TEST_CASE("reals are computed, read and written as in Free Pascal") {
-    const auto program = source_file("tests/firmware/toolchain/pascal/programs/reals.pas");
-    const std::string input = "3 -0.125\n6.02e23 1E-7\n";
-    const Outcome outcome = on_samson.run(program, input);
-    INFO(outcome.err);
-    CHECK(outcome.out == free_pascal_output(program, input));
-}
-
-TEST_CASE("a real function outside its domain is a fault") {
-    const std::string call =
-        GENERATE("ln(x)", "sqrt(x - 1)", "1 / x", "exp(x + 1000)", "trunc(x + 1e10)");
-    CHECK(on_samson.run_text("var x: real; begin x := 0; write(" + call + ") end.").status == 1);
-}
-
 TEST_CASE("processes synchronise, however often the timer preempts them") {
     const auto program = source_file("firmware/programs/samson/processes.pas");
     for (const char* convention : {"regstack", "save-all", "bal"}) {
