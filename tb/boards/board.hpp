@@ -48,6 +48,9 @@ public:
     /// Throws SettingError.
     virtual void prepare_for(const Image& /*image*/) {}
 
+    /// Prints what the console holds back. Simulation::run calls it when it returns.
+    virtual void flush_console() {}
+
     /// 0 for a name that the processor does not have.
     [[nodiscard]] std::uint64_t read_register(std::string_view name);
 

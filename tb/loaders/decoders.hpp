@@ -18,6 +18,7 @@ public:
 };
 
 Image decode_elf(std::string bytes);
+Image decode_exe(std::string_view bytes);
 Image decode_tape(std::string_view bytes);
 Image decode_bk(std::string_view bytes);
 Image decode_intel_hex(std::string_view text);

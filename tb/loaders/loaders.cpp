@@ -38,7 +38,7 @@ Image decode_raw(std::string_view bytes, std::uint64_t address) {
 
 Image decode_com(std::string_view bytes) {
     if (bytes.starts_with("MZ")) {
-        throw BadImage{"this is a DOS .exe program under another name; only .com programs run"};
+        return decode_exe(bytes); // as DOS does
     }
     if (bytes.size() > largest_com) {
         throw BadImage{fmt::format("a .com program holds at most {} bytes", largest_com)};
@@ -69,6 +69,8 @@ Image decode(const std::filesystem::path& path, std::optional<std::uint64_t> loa
         return decode_bk(bytes);
     case ImageFormat::com:
         return decode_com(bytes);
+    case ImageFormat::exe:
+        return decode_exe(bytes);
     case ImageFormat::intel_hex:
         return decode_intel_hex(plain_text(bytes, path));
     case ImageFormat::readmemh:

@@ -39,6 +39,18 @@ std::unique_ptr<Board> board_for(const Program& program, Terminal& terminal) {
     }
 }
 
+/// They go with the image's own entry, and with no other.
+void set_starting_registers(Processor& cpu, const Program& program) {
+    const std::span<const std::string_view> names = cpu.register_names();
+    for (const Image::Note& note : program.image.notes) {
+        const auto name = std::ranges::find(names, note.text);
+        if (note.is_starting_register() && name != names.end() &&
+            program.image.entry.value_or(program.entry()) == program.entry()) {
+            cpu.write_register(name - names.begin(), note.bytes);
+        }
+    }
+}
+
 } // namespace
 
 Simulation::Simulation(const Program& program, Terminal& terminal)
@@ -50,6 +62,7 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
     board_->invoke(program.name, program.invocation);
     board_->prepare_for(program.image);
     processor().start_at(program.entry());
+    set_starting_registers(processor(), program);
     follow_calls();
     if (program.settings.has(region_setting.name) && !program.settings.get(region_setting).empty()) {
         region_ = std::make_shared<Region>(
@@ -133,6 +146,7 @@ Stop Simulation::run(Cycles limit, const Heartbeat& heartbeat) {
     kernel_.require_current();
     const auto began = std::chrono::steady_clock::now();
     Stop stop = run_slices(limit, heartbeat);
+    board_->flush_console();
     host_seconds_ +=
         std::chrono::duration<double>{std::chrono::steady_clock::now() - began}.count();
     return stop;

@@ -45,10 +45,35 @@ std::optional<std::string_view> SourceStream::peek() const {
     return unread.empty() ? std::nullopt : std::optional{take_line(unread)};
 }
 
-void SourceStream::include(const std::filesystem::path& path, std::size_t column) {
+bool SourceStream::return_to(const Bookmark& bookmark) {
+    Frame& frame = frames_.back();
+    if (frame.expansion.body || frame.place.file != bookmark.place.file) {
+        return false;
+    }
+    charge(std::max(bookmark.unread.size(), frame.unread.size()) - frame.unread.size());
+    frame.unread = bookmark.unread;
+    frame.place = bookmark.place;
+    return true;
+}
+
+std::filesystem::path SourceStream::beside_line(const std::filesystem::path& path) {
     const std::filesystem::path parent = files_.names().at(line_.place.file);
-    const std::filesystem::path full = (parent.parent_path() / path).lexically_normal();
+    std::filesystem::path full = (parent.parent_path() / path).lexically_normal();
     charge(full.native().size() * 8); // working with paths is far slower than scanning text
+    return full;
+}
+
+bool SourceStream::can_include(const std::filesystem::path& path) {
+    try {
+        files_.open(beside_line(path));
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+void SourceStream::include(const std::filesystem::path& path, std::size_t column) {
+    const std::filesystem::path full = beside_line(path);
     try {
         const std::uint32_t file = files_.open(full);
         push({.call = line_.call, .unread = files_.text(file), .place = {file, 0}});
@@ -110,6 +135,7 @@ bool SourceStream::read_file_line(Frame& frame) {
     if (frame.unread.empty()) {
         return false;
     }
+    bookmark_ = {frame.unread, frame.place};
     ++frame.place.line;
     line_.place = frame.place;
     line_.text = take_line(frame.unread);

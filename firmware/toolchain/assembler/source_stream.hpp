@@ -25,6 +25,12 @@ struct Expansion {
 /// Throws FatalError past any limit.
 class SourceStream {
 public:
+    /// The start of a line in a file.
+    struct Bookmark {
+        std::string_view unread;
+        Place place;
+    };
+
     /// Starts at file 0.
     explicit SourceStream(SourceFiles& files);
 
@@ -38,8 +44,14 @@ public:
     /// Makes messages refer to an earlier line.
     void point_at(Place place) { line_.place = place; }
 
+    /// Of the line in hand, which must come straight from a file.
+    [[nodiscard]] Bookmark bookmark() const { return bookmark_; }
+    /// Makes it the next line, if it is of the file that is being read.
+    bool return_to(const Bookmark& bookmark);
+
     /// The path is relative to the file that names it.
     void include(const std::filesystem::path& path, std::size_t column);
+    [[nodiscard]] bool can_include(const std::filesystem::path& path);
     void expand(Expansion expansion);
     /// Counts text that a statement makes against the limit on expansion.
     void charge(std::size_t bytes);
@@ -62,6 +74,7 @@ private:
         std::size_t next = 0;
     };
 
+    std::filesystem::path beside_line(const std::filesystem::path& path);
     void push(Frame frame);
     bool read_file_line(Frame& frame);
     bool read_expanded_line(Frame& frame);
@@ -69,6 +82,7 @@ private:
     SourceFiles& files_;
     std::vector<Frame> frames_;
     SourceLine line_;
+    Bookmark bookmark_;
     std::size_t added_lines_ = 0;
     std::size_t added_bytes_ = 0;
 };

@@ -25,6 +25,7 @@ constexpr std::pair<std::string_view, ImageFormat> extensions[] = {
     {".bin", ImageFormat::raw},
     {".bk", ImageFormat::bk},
     {".com", ImageFormat::com},
+    {".exe", ImageFormat::exe},
     {".hex", ImageFormat::intel_hex},
     {".mem", ImageFormat::readmemh},
     {".memh", ImageFormat::readmemh},
@@ -135,6 +136,14 @@ std::string_view obstacle(const Image& image, ImageFormat format) {
     if ((format == ImageFormat::absolute_loader || format == ImageFormat::bk) && !suits_pdp11) {
         return "this format holds only PDP-11 programs, within 64 KiB";
     }
+    if (format == ImageFormat::exe) {
+        return "an .exe file can be run, but not written; use .elf";
+    }
+    if (format != ImageFormat::elf && std::ranges::any_of(image.notes, [](const Image::Note& note) {
+            return note.is_starting_register() || note.kind == "job";
+        })) {
+        return "this format cannot hold the registers that the program starts with, or its job; use .elf";
+    }
     if (format == ImageFormat::bk && (is_empty || end - start > 0xFFFF)) {
         return "a BK-0010 image holds from 1 to 65,535 bytes";
     }
@@ -193,6 +202,8 @@ std::string encode_image(const Image& image, const std::filesystem::path& output
         return encode_intel_hex(flat);
     case ImageFormat::readmemh:
         return encode_readmemh(flat);
+    case ImageFormat::exe:
+        break;
     }
     return {};
 }

@@ -6,12 +6,14 @@
 
 namespace callsim {
 
-enum class ImageFormat : std::uint8_t { elf, absolute_loader, raw, bk, com, intel_hex, readmemh };
+enum class ImageFormat : std::uint8_t { elf, absolute_loader, raw, bk, com, intel_hex, readmemh, exe };
 
 /// Where a DOS .com program is put: at offset 100h of segment 1000h, below the first stack word.
 inline constexpr std::uint64_t com_segment_start = 0x10000;
 inline constexpr std::uint64_t com_entry = com_segment_start + 0x100;
 inline constexpr std::uint64_t largest_com = 0xFFFE - 0x100;
+/// An .exe program follows the same prefix, in segments of its own.
+inline constexpr std::uint64_t exe_segment = com_entry / 16;
 
 /// Whether an extension, in lower case and with its dot, names one of these formats.
 bool is_image_extension(std::string_view extension);

@@ -34,6 +34,7 @@ struct Image {
         std::int64_t offset = 0; ///< of a slot, from the frame pointer
         std::uint64_t bytes = 0; ///< of a slot
 
+        [[nodiscard]] bool is_starting_register() const { return kind == "register"; }
         bool operator==(const Note&) const = default;
     };
 
@@ -52,6 +53,11 @@ struct Image {
     /// Those that unwind tables or the sizes of symbols tell of, in order.
     std::vector<Extent> procedures{};
     std::shared_ptr<const std::string> elf_file{}; ///< that it was loaded from, if any
+
+    /// Gives a register its value at the entry, as a loader would.
+    static Note starting_register(std::string name, std::uint64_t value) {
+        return {.kind = "register", .text = std::move(name), .bytes = value};
+    }
 
     /// "file:line" of the statement that produced an address.
     [[nodiscard]] std::optional<std::string> source_of(std::uint64_t address) const;

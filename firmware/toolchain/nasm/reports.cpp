@@ -177,7 +177,7 @@ std::string tidy_listing(std::string_view listing) {
     std::string tidy;
     while (!listing.empty()) {
         const std::string_view line = take_line(listing);
-        if (!Row{line}.text.starts_with(Staging::line_mark)) {
+        if (!Row{line}.text.starts_with("%line ")) {
             tidy.append(line).push_back('\n');
         }
     }

@@ -25,7 +25,7 @@ Map read_map(std::string_view text, std::uint64_t base);
 /// Reads a listing made with -Lef. What a macro makes belongs to the line that calls it.
 void add_source_lines(Image& image, std::string_view listing, const Map& map);
 
-/// A listing without the lines that Staging adds.
+/// A listing without its %line directives.
 std::string tidy_listing(std::string_view listing);
 
 } // namespace callsim::nasm

@@ -113,6 +113,10 @@ std::string Staging::redirect(std::string_view line, const fs::path& from) {
     }
 }
 
+std::string line_directive(std::string_view file, std::size_t line) {
+    return fmt::format("%line {}+0 `{}`", line, escaped(file));
+}
+
 std::string unquoted(std::string_view string) {
     if (string.empty() || quotes.find(string.front()) == std::string_view::npos) {
         return std::string{string};

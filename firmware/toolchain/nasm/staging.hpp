@@ -40,6 +40,9 @@ private:
     std::size_t references_ = 0;
 };
 
+/// Makes nasm take all that follows for one line of a file.
+std::string line_directive(std::string_view file, std::size_t line);
+
 /// The text of a nasm string, in any of its three kinds of quotes; a bare word is itself.
 std::string unquoted(std::string_view string);
 

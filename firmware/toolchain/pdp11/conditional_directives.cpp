@@ -43,10 +43,11 @@ bool test_defined(Context& context, Scanner& scanner, bool wanted) {
     return outcome;
 }
 
-bool test_identical(Scanner& scanner) {
-    const std::string first = upper_case(take_argument(scanner));
+bool test_identical(const Context& context, Scanner& scanner) {
+    const std::string first{take_argument(scanner)};
     scanner.accept(',');
-    return first == upper_case(take_argument(scanner));
+    const std::string second{take_argument(scanner)};
+    return context.matches_case ? first == second : upper_case(first) == upper_case(second);
 }
 
 /// Nothing if the outcome hangs on a value that is unknown.
@@ -60,7 +61,7 @@ std::optional<bool> test(Context& context, Scanner& scanner, std::string_view na
         return std::ranges::all_of(take_argument(scanner), assembler::is_blank) == (name == "B");
     }
     if (name == "IDN" || name == "DIF") {
-        return test_identical(scanner) == (name == "IDN");
+        return test_identical(context, scanner) == (name == "IDN");
     }
     const auto* sign = std::ranges::find(sign_tests, name, &SignTest::name);
     if (sign == std::end(sign_tests)) {

@@ -36,6 +36,8 @@ struct Context {
     unsigned next_generated_label = 30000;
     bool holds_local_block = false; ///< LSB
     bool prefers_absolute = false;  ///< AMA
+    bool matches_case = false; ///< LCM
+    bool has_monitor = false;
     bool keeps_lower_case = true;   ///< LC
 };
 
@@ -49,6 +51,9 @@ std::span<const Directive> conditional_directives();
 std::span<const Directive> control_directives();
 std::span<const Directive> data_directives();
 std::span<const Directive> macro_directives();
+
+/// .MCALL, whose library is that of RT-11's console requests.
+void call_system_macros(Context& context, Scanner& scanner);
 
 constexpr Word word_of(const Value& value) {
     return static_cast<Word>(value.number);

@@ -3,7 +3,6 @@
 #include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -66,12 +65,14 @@ void set_option(Context& context, const std::string& option, bool is_on, std::si
         context.prefers_absolute = is_on;
     } else if (option == "LC") {
         context.keeps_lower_case = is_on;
+    } else if (option == "LCM") {
+        context.matches_case = is_on;
     } else if (option == "LSB") {
         context.local_block += is_on ? 1 : 0;
         context.holds_local_block = is_on;
     } else if (option == "ABS" && is_on) {
         enter_section(context, Sections::absolute);
-    } else if (!is_one_of(option, {"ABS", "CRF", "DBG", "FPT", "GBL", "LCM", "MCL", "REG"}) &&
+    } else if (!is_one_of(option, {"ABS", "CRF", "DBG", "FPT", "GBL", "MCL", "REG"}) &&
                option != (is_on ? "PNC" : "CDR")) {
         throw SyntaxError{column, fmt::format("{} the option {} is not supported",
                                               is_on ? "enabling" : "disabling", quote(option))};
@@ -122,7 +123,13 @@ void end_program(Context& context, Scanner& scanner) {
 void include_file(Context& context, Scanner& scanner) {
     context.pass.diagnostics.set_decisive(true);
     const std::size_t column = scanner.column();
-    context.pass.source.include(take_delimited(scanner), column);
+    std::filesystem::path path = take_delimited(scanner);
+    if (!path.has_extension() && !context.pass.source.can_include(path)) {
+        path += context.pass.source.can_include(path.string() + ".MAC")
+                    ? ".MAC"
+                    : ".mac";
+    }
+    context.pass.source.include(path, column);
 }
 
 void skip_remark(Context& context, Scanner& scanner) {
@@ -164,28 +171,10 @@ void report_error(Context& context, Scanner& scanner) {
 
 void report_note(Context& context, Scanner& scanner) {
     if (scanner.peek() == '#') {
-        scanner.fail("RT-11's .PRINT is a system macro, and there is no operating system here");
+        scanner.fail("RT-11's .PRINT is a system macro; ask for it with .MCALL .PRINT");
     }
     context.pass.diagnostics.warning(context.operation_column, message_of(context, scanner),
                                      "note");
-}
-
-void require_macros(Context& context, Scanner& scanner) {
-    const std::size_t column = scanner.column();
-    std::vector<std::string> missing;
-    do {
-        if (std::string name = expect_symbol(scanner, "the name of a macro");
-            !context.macros.contains(name)) {
-            missing.push_back(std::move(name));
-        }
-        scanner.accept(',');
-    } while (!scanner.at_end());
-    if (!missing.empty()) {
-        throw FatalError{fmt::format("there is no operating system here, and no macro library to "
-                                     "supply {}; define what the program needs with .MACRO",
-                                     fmt::join(missing, ", ")),
-                         column};
-    }
 }
 
 constexpr Directive control_table[] = {
@@ -206,7 +195,6 @@ constexpr Directive control_table[] = {
     {".REM", skip_remark},
     {".ERROR", report_error},
     {".PRINT", report_note},
-    {".MCALL", require_macros},
     // These speak to a linker, a printer or a tape reader.
     {".TITLE", ignore_rest},
     {".SBTTL", ignore_rest},

@@ -116,6 +116,13 @@ void define_macro(Context& context, Scanner& scanner) {
     context.macros[name] = std::move(macro);
 }
 
+void delete_macros(Context& context, Scanner& scanner) {
+    do {
+        context.macros.erase(expect_symbol(scanner, "the name of a macro"));
+        scanner.accept(',');
+    } while (!scanner.at_end());
+}
+
 void repeat(Context& context, Scanner& scanner) {
     context.pass.diagnostics.set_decisive(true);
     const std::size_t column = scanner.column();
@@ -148,7 +155,11 @@ std::vector<std::string> split_list(Context& context, std::string_view list, std
 template <bool by_character>
 void repeat_over(Context& context, Scanner& scanner) {
     context.pass.diagnostics.set_decisive(true);
+    const bool is_bracketed = scanner.accept('<');
     const std::string parameter = expect_symbol(scanner, "a parameter's name");
+    if (is_bracketed) {
+        scanner.expect('>');
+    }
     scanner.accept(',');
     const std::size_t column = scanner.column();
     const std::string list = argument_text(context, scanner);
@@ -218,6 +229,8 @@ void assign_attribute(Context& context, Scanner& scanner) {
 
 constexpr Directive macro_table[] = {
     {".MACRO", define_macro},
+    {".MDELETE", delete_macros},
+    {".MCALL", call_system_macros},
     {".REPT", repeat},
     {".IRP", repeat_over<false>},
     {".IRPC", repeat_over<true>},

@@ -1,6 +1,7 @@
 #include "callsim/toolchain/s360/assembler.hpp"
 
 #include "callsim/cpu/s360/isa/instructions.hpp"
+#include "callsim/toolchain/s360/job.hpp"
 #include "callsim/toolchain/s360/macros.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
@@ -67,7 +68,18 @@ Translation assemble(const std::filesystem::path& path, const Placement& placeme
         .listing = {bal::address_text, bal::code_text, 8, 19},
         .run = bal::run_pass,
     };
-    return assembler::translate(language, path, read);
+    const std::string bytes = read(path);
+    const std::optional<bal::Job> job = bal::read_job(plain_text(bytes, path));
+    Translation translation = assembler::translate(language, path, [&](const std::filesystem::path& file) {
+        return file.lexically_normal() != path.lexically_normal() ? read(file) : job ? job->source : bytes;
+    });
+    if (job) {
+        translation.image.notes.push_back({"job", "ASSIST"});
+        for (const std::string& card : job->data) {
+            translation.image.notes.push_back({"card", card});
+        }
+    }
+    return translation;
 }
 
 } // namespace callsim::s360

@@ -73,23 +73,25 @@ long double real_of(std::string_view text, std::size_t column) {
     return text.starts_with('-') ? -value : value;
 }
 
-Bytes integer_bytes(std::string_view text, std::size_t length, std::size_t column) {
-    const long double value = std::round(real_of(text, column));
-    const long double limit = std::ldexp(1.0L, static_cast<int>(8 * length - 1));
+Bytes integer_bytes(std::string_view text, long double exact, std::size_t bits, std::size_t column) {
+    const long double value = std::round(exact);
+    const long double limit = std::ldexp(1.0L, static_cast<int>(bits - 1));
     if (value < -limit || value >= limit) {
-        refuse_value(text, column, fmt::format("does not fit in {} bits with a sign", 8 * length));
+        refuse_value(text, column, fmt::format("does not fit in {} bits with a sign", bits));
     }
-    return high_byte_first(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)), length);
+    return high_byte_first(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)), (bits + 7) / 8);
 }
 
-/// A sign, a power of 16 in excess 64, and a fraction.
-Bytes floating_bytes(std::string_view text, std::size_t length, std::size_t column) {
-    const long double value = real_of(text, column);
+/// A sign, a power of 16 in excess 64, and a fraction that starts with `scale` zero digits.
+Bytes floating_bytes(std::string_view text, long double value, int scale, std::size_t length, std::size_t column) {
+    if (!std::isfinite(value) || scale >= 2 * static_cast<int>(length - 1)) {
+        refuse_value(text, column, "is out of the range of floating point");
+    }
     if (value == 0) {
         return Bytes(length);
     }
     const int bits = static_cast<int>(8 * length - 8);
-    int power = static_cast<int>(std::floor(std::ilogb(value) / 4.0)) + 1;
+    int power = static_cast<int>(std::floor(std::ilogb(value) / 4.0)) + 1 + scale;
     auto fraction =
         static_cast<std::uint64_t>(std::round(std::ldexp(std::abs(value), bits - 4 * power)));
     if (fraction >> bits != 0) {
@@ -165,9 +167,9 @@ Constant::Constant(Context& context, Scanner& scanner, bool needs_value)
 }
 
 void Constant::parse_type(Scanner& scanner) {
-    type_ = accept_letter(scanner, "CXBFHDEAVYPZ");
+    type_ = accept_letter(scanner, "CXBFHDEAVYSPZ");
     if (type_ == 0) {
-        scanner.fail_expecting("a type: C, X, B, F, H, D, E, A, V, Y, P or Z");
+        scanner.fail_expecting("a type: C, X, B, F, H, D, E, A, V, Y, S, P or Z");
     }
     subtype_ = accept_letter(scanner, type_ == 'C' ? "AE" : type_ == 'F' ? "D" : "");
     if (accept_letter(scanner, "L") != 0) {
@@ -175,14 +177,30 @@ void Constant::parse_type(Scanner& scanner) {
                                   : is_one_of(type_, "PZ") ? 16
                                   : is_address()           ? 4
                                                            : 8;
-        length_ = parse_modifier(context_, scanner, "this type's length",
-                                 is_one_of(type_, "DE") ? 2 : 1, most);
+        if (type_ != 'S' && scanner.accept('.')) {
+            bits_ = parse_modifier(context_, scanner, "this type's length in bits", is_one_of(type_, "DE") ? 12 : 1, 8 * most);
+            length_ = bits_ ? std::optional{(*bits_ + 7) / 8} : std::nullopt;
+        } else {
+            length_ = parse_modifier(context_, scanner, "this type's length",
+                                     is_one_of(type_, "DES") ? 2 : 1, type_ == 'S' ? 2 : most);
+        }
         if (!length_) {
-            scanner.fail_expecting("a length in bytes after L");
+            scanner.fail_expecting("a length after L");
         }
     }
-    if (accept_letter(scanner, "SE") != 0) {
-        throw SyntaxError{column_, "scale and exponent modifiers are not supported"};
+    const auto signed_modifier = [&](std::string_view what, std::int64_t least, std::int64_t most) {
+        const bool is_negative = !scanner.accept('+') && least < 0 && scanner.accept('-');
+        const auto size = parse_modifier(context_, scanner, what, is_negative ? 0 : least, is_negative ? -least : most);
+        if (!size) {
+            scanner.fail_expecting(what);
+        }
+        return static_cast<int>(is_negative ? -*size : *size);
+    };
+    if (is_one_of(type_, "FHDE") && accept_letter(scanner, "S") != 0) {
+        scale_ = is_one_of(type_, "FH") ? signed_modifier("a scale", -187, 346) : signed_modifier("a scale", 0, 13);
+    }
+    if (is_one_of(type_, "FHDE") && accept_letter(scanner, "E") != 0) {
+        exponent_ = signed_modifier("an exponent", -85, 75);
     }
 }
 
@@ -208,13 +226,13 @@ void Constant::parse_values(Scanner& scanner) {
 }
 
 bool Constant::is_address() const {
-    return is_one_of(type_, "AVY");
+    return is_one_of(type_, "AVYS");
 }
 
 std::size_t Constant::implied_length() const {
     return type_ == 'D' || subtype_ == 'D' ? 8
            : is_one_of(type_, "FEAV")      ? 4
-           : is_one_of(type_, "HY")        ? 2
+           : is_one_of(type_, "HYS")       ? 2
                                            : 1;
 }
 
@@ -226,6 +244,19 @@ std::int64_t Constant::length() const {
     const bool is_fixed = values_.empty() || is_address();
     return static_cast<std::int64_t>(is_fixed ? length_.value_or(implied_length())
                                               : encode(values_.front()).size());
+}
+
+char Constant::type_attribute() const {
+    return !length_                 ? type_
+           : is_one_of(type_, "FH") ? 'G'
+           : is_one_of(type_, "DE") ? 'K'
+           : is_address()           ? 'R'
+                                    : type_;
+}
+
+std::int64_t Constant::scale() const {
+    const std::size_t point = is_one_of(type_, "PZ") && !values_.empty() ? values_[0].find('.') : std::string_view::npos;
+    return point == std::string_view::npos ? scale_.value_or(0) : std::ssize(values_[0].substr(point + 1));
 }
 
 std::uint64_t Constant::size_of_one() const {
@@ -242,8 +273,12 @@ Bytes Constant::encode(std::string_view text) const {
         throw SyntaxError{column_, "the constant has an empty value"};
     }
     if (is_one_of(type_, "FHDE")) {
-        return (is_one_of(type_, "FH") ? integer_bytes : floating_bytes)(
-            packed, length_.value_or(implied_length()), column_);
+        const long double power = std::pow(10.0L, std::abs(exponent_));
+        const long double value = exponent_ < 0 ? real_of(packed, column_) / power : real_of(packed, column_) * power;
+        const std::size_t length = length_.value_or(implied_length());
+        return is_one_of(type_, "FH")
+                   ? integer_bytes(packed, std::ldexp(value, scale_.value_or(0)), bits_.value_or(8 * length), column_)
+                   : floating_bytes(packed, value, scale_.value_or(0), length, column_);
     }
     if (type_ == 'C') {
         Bytes codes = character_codes(text, column_, subtype_ == 'A');
@@ -259,17 +294,34 @@ Bytes Constant::encode(std::string_view text) const {
     return bytes;
 }
 
+Bytes Constant::encode_base_and_displacement(Scanner& scanner) const {
+    const Expression address = parse_expression(context_, scanner);
+    std::optional<unsigned> base;
+    if (scanner.accept('(')) {
+        base = parse_register(context_, scanner);
+        scanner.expect(')');
+    }
+    if (!scanner.accept(',')) {
+        scanner.expect(')');
+    }
+    return high_byte_first(base_and_displacement(context_, address, base), 2);
+}
+
 Bytes Constant::encode_address(Scanner& scanner) const {
+    if (type_ == 'S') {
+        return encode_base_and_displacement(scanner);
+    }
     const Expression expression = parse_expression(context_, scanner);
     if (!scanner.accept(',')) {
         scanner.expect(')');
     }
     const std::int64_t number = expression.value.number;
-    if (const std::int64_t limit = std::int64_t{1} << 8 * length();
+    const std::size_t bits = bits_.value_or(8 * length());
+    if (const std::int64_t limit = std::int64_t{1} << bits;
         number >= limit || number < -limit / 2) {
         context_.pass.diagnostics.error(expression.column,
                                         fmt::format("{} is {}, which does not fit in {} bits",
-                                                    quote(expression.text), number, 8 * length()));
+                                                    quote(expression.text), number, bits));
     }
     return high_byte_first(number, length());
 }
@@ -302,7 +354,27 @@ Bytes Constant::all_bytes() const {
     if (values_.empty()) {
         throw SyntaxError{column_, "a literal needs a value"};
     }
-    return repeated(encode_values());
+    if (!bits_) {
+        return repeated(encode_values());
+    }
+    BitFields fields;
+    add_to(fields);
+    return fields.bytes;
+}
+
+/// Characters and floating point are cut on the right, and all else on the left.
+void Constant::add_to(BitFields& fields) const {
+    const Bytes bytes = values_.empty() ? Bytes(*length_) : encode_values();
+    const std::size_t first = is_one_of(type_, "CDE") ? 0 : 8 * *length_ - *bits_;
+    for (std::uint64_t copy = 0; copy < copies_; ++copy) {
+        context_.pass.source.charge(bytes.size());
+        for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
+            if (bit % (8 * *length_) - first < *bits_) {
+                fields.bytes.resize(fields.bits / 8 + 1);
+                fields.bytes.back() |= static_cast<Byte>((bytes[bit / 8] << bit % 8 & 0x80) >> fields.bits++ % 8);
+            }
+        }
+    }
 }
 
 void Constant::emit() const {

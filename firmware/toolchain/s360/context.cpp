@@ -39,7 +39,7 @@ void Context::begin_section(const std::string& name, assembler::SectionId id) {
     section_name = name;
     if (const auto [extent, is_new] = extents_.try_emplace(id); is_new) {
         extent->second.start = extent->second.highest = location().number;
-        define(name, location(), 1);
+        define(name, location(), 1, 'J');
     }
 }
 
@@ -113,7 +113,7 @@ void Context::emit(std::span<const std::uint8_t> bytes) {
     }
 }
 
-void Context::define(const std::string& name, const Value& value, std::int64_t length) {
+void Context::define(const std::string& name, const Value& value, std::int64_t length, char type, std::int64_t scale) {
     if (name.empty()) {
         return;
     }
@@ -131,6 +131,7 @@ void Context::define(const std::string& name, const Value& value, std::int64_t l
     const bool is_place = value.section && *value.section < first_dummy;
     if (earlier == nullptr) {
         pass.define(length_key(name), {length}, SymbolKind::local_label, 1);
+        pass.define(name + " type", {scale * 256 + type}, SymbolKind::local_label, 1);
     }
     pass.define(name, value,
                 is_place || earlier != nullptr ? SymbolKind::label : SymbolKind::variable, 1);
@@ -150,6 +151,14 @@ Value Context::value_of(const std::string& name, std::size_t column) {
 Value Context::length_of(const std::string& name, std::size_t column) {
     value_of(name, column);
     return pass.look_up(length_key(name), column).value_or(assembler::unknown_value);
+}
+
+char Context::type_of(const std::string& name) {
+    return static_cast<char>(pass.look_up(name + " type", 1).value_or(Value{'U'}).number & 255);
+}
+
+std::int64_t Context::scale_of(const std::string& name) {
+    return pass.look_up(name + " type", 1).value_or(Value{}).number >> 8;
 }
 
 Value Context::add_literal(std::string_view text, Bytes bytes) {

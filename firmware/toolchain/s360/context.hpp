@@ -41,9 +41,12 @@ public:
     void emit(std::span<const std::uint8_t> bytes);
 
     /// An empty name defines nothing.
-    void define(const std::string& name, const Value& value, std::int64_t length);
+    void define(const std::string& name, const Value& value, std::int64_t length, char type = 'U', std::int64_t scale = 0);
     Value value_of(const std::string& name, std::size_t column);
     Value length_of(const std::string& name, std::size_t column);
+    /// U for a name that has none, or is not defined.
+    char type_of(const std::string& name);
+    std::int64_t scale_of(const std::string& name);
 
     /// Adds a literal to the next pool, and returns where that put it in the pass before.
     Value add_literal(std::string_view text, Bytes bytes);

@@ -1,3 +1,4 @@
+#include "callsim/cpu/s360/isa/ebcdic.hpp"
 #include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/toolchain/s360/constants.hpp"
 #include "callsim/toolchain/s360/expressions.hpp"
@@ -92,9 +93,9 @@ void equate(Context& context, const Statement& statement, Scanner& scanner) {
     }
     context.pass.diagnostics.set_decisive(true);
     const Expression expression = parse_expression(context, scanner);
-    context.define(statement.name, expression.value,
-                   scanner.accept(',') ? parse_number(context, scanner, "a length", 0, 65535)
-                                       : expression.length);
+    const std::int64_t length = scanner.accept(',') && scanner.peek() != ',' ? parse_number(context, scanner, "a length", 0, 65535) : expression.length;
+    const Byte type = scanner.accept(',') ? latin1_of_ebcdic[parse_number(context, scanner, "a type", 0, 255)] : 'U';
+    context.define(statement.name, expression.value, length, static_cast<char>(type));
 }
 
 void set_origin(Context& context, const Statement& statement, Scanner& scanner) {
@@ -126,7 +127,7 @@ void conditional_no_operation(Context& context, const Statement& statement, Scan
         throw SyntaxError{column, "CNOP takes 0 or 2 with 4, or 0, 2, 4 or 6 with 8"};
     }
     context.align(2);
-    context.define(statement.name, context.location(), 1);
+    context.define(statement.name, context.location(), 1, 'I');
     while (context.location().number % boundary != offset) {
         context.emit(Bytes{find_encoding("BCR")->opcode, 0});
     }
@@ -135,14 +136,23 @@ void conditional_no_operation(Context& context, const Statement& statement, Scan
 template <bool has_values>
 void define_data(Context& context, const Statement& statement, Scanner& scanner) {
     std::string name = statement.name;
+    BitFields fields; // those of one statement share their bytes
+    const auto end_fields = [&] {
+        const Bytes bytes = std::exchange(fields, {}).bytes;
+        has_values ? context.emit(bytes) : context.reserve(bytes.size());
+    };
     try {
         do {
             const Constant constant{context, scanner, has_values};
+            if (!constant.is_in_bits()) {
+                end_fields();
+            }
             context.align(constant.boundary());
             const std::int64_t length = constant.length();
-            context.define(std::exchange(name, {}), context.location(), length);
-            has_values ? constant.emit() : constant.reserve();
+            context.define(std::exchange(name, {}), context.location(), length, constant.type_attribute(), constant.scale());
+            constant.is_in_bits() ? constant.add_to(fields) : has_values ? constant.emit() : constant.reserve();
         } while (scanner.accept(','));
+        end_fields();
     } catch (const SyntaxError&) {
         context.define(name, context.location(), 1); // so that its uses are not blamed too
         throw;

@@ -18,7 +18,7 @@ public:
                                                                                         opcode} {
         context.align(2);
         context.statement_length = length_of(opcode);
-        context.define(statement.name, context.location(), context.statement_length);
+        context.define(statement.name, context.location(), context.statement_length, 'I');
     }
 
     /// An extended branch brings its own first operand.
@@ -130,10 +130,7 @@ private:
             }
             scanner_.expect(')');
         }
-        halves_.push_back(base ? *base * base_reach +
-                                     static_cast<unsigned>(in_range(
-                                         context_, address, "a displacement", 0, base_reach - 1))
-                               : implied_base(address));
+        halves_.push_back(base_and_displacement(context_, address, base));
         if (brackets != Brackets::length_and_base) {
             return static_cast<unsigned>(first.value_or(0));
         }
@@ -145,16 +142,6 @@ private:
         }
         return static_cast<unsigned>(
             std::clamp<std::int64_t>(first.value_or(address.length), 1, longest) - 1);
-    }
-
-    unsigned implied_base(const Expression& address) {
-        const std::optional<std::uint16_t> half =
-            address.value.is_known ? context_.usings.resolve(address.value) : 0;
-        if (!half) {
-            context_.pass.diagnostics.error(address.column,
-                                            context_.usings.explain(address.value, address.text));
-        }
-        return half.value_or(0);
     }
 
     void check_registers() {

@@ -1,5 +1,6 @@
 #include "callsim/toolchain/s360/expressions.hpp"
 
+#include "callsim/cpu/s360/isa/instructions.hpp"
 #include "callsim/toolchain/s360/constants.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
@@ -186,6 +187,17 @@ std::int64_t in_range(Context& context, const Expression& expression, std::strin
 std::int64_t parse_number(Context& context, Scanner& scanner, std::string_view what,
                           std::int64_t least, std::int64_t most) {
     return in_range(context, parse_expression(context, scanner), what, least, most);
+}
+
+unsigned base_and_displacement(Context& context, const Expression& address, std::optional<unsigned> base) {
+    if (base) {
+        return *base * base_reach + static_cast<unsigned>(in_range(context, address, "a displacement", 0, base_reach - 1));
+    }
+    const std::optional<std::uint16_t> half = address.value.is_known ? context.usings.resolve(address.value) : 0;
+    if (!half) {
+        context.pass.diagnostics.error(address.column, context.usings.explain(address.value, address.text));
+    }
+    return half.value_or(0);
 }
 
 unsigned parse_register(Context& context, Scanner& scanner) {

@@ -33,36 +33,43 @@ std::string item_of(const std::vector<std::string>& items, std::int64_t index) {
     return index >= 0 && index < std::ssize(items) ? items[index] : std::string{};
 }
 
+/// AND, OR, XOR and NOT work on the bits of a number, and on the truth of a condition.
+struct Outcome {
+    std::int64_t number;
+    bool holds = number != 0;
+};
+
 class MacroParser : public TermParser {
 public:
     MacroParser(Context& context, const Scope& scope, Scanner& scanner)
         : TermParser{context, scanner, macro_operators}, scope_{scope} {}
 
-    std::int64_t disjunction() {
-        std::int64_t value = conjunction();
-        while (accept_word("OR")) {
-            value = conjunction() != 0 || value != 0 ? 1 : 0;
+    Outcome logical() {
+        Outcome left = disjunction();
+        while (accept_word("XOR")) {
+            const Outcome right = disjunction();
+            left = {left.number ^ right.number, left.holds != right.holds};
         }
-        return value;
+        return left;
     }
 
     std::string concatenation() {
         std::string text;
         do {
-            text += accept_prefix('T') ? type_attribute() : quoted();
+            text += accept_prefix('T') ? std::string{type_attribute()} : repeated_string();
             limit_length(text);
-        } while (scanner_.accept('.'));
+        } while (scanner_.accept('.') || scanner_.rest().starts_with('\''));
         return text;
     }
 
     /// After the ampersand.
-    std::string variable() {
+    std::string variable(bool keeps_sign = false) {
         const std::size_t column = scanner_.column();
         const std::string name = take_symbol(scanner_, "a name after \"&\"");
         if (name == "SYSLIST") {
             scanner_.expect('(');
-            return subscripted(item_of(scope_.positional, expression().number),
-                               scanner_.accept(','), true);
+            const std::string operand = item_of(scope_.positional, expression().number);
+            return subscripted(operand, scanner_.accept(','), true);
         }
         const auto found = scope_.variables.find(name);
         if (found == scope_.variables.end()) {
@@ -80,6 +87,9 @@ public:
         }
         const std::string text =
             known.values.contains(index) ? known.values.at(index) : known.initial;
+        if (known.is_number && !keeps_sign && text.starts_with('-')) {
+            return text.substr(1);
+        }
         const bool has_subscript =
             known.is_parameter && scanner_.rest().starts_with('(') && scanner_.accept('(');
         return subscripted(text, has_subscript, has_subscript);
@@ -104,15 +114,47 @@ private:
         return is_there;
     }
 
-    std::int64_t conjunction() {
-        std::int64_t value = negation();
-        while (accept_word("AND")) {
-            value = negation() != 0 && value != 0 ? 1 : 0;
+    Outcome disjunction() {
+        Outcome left = conjunction();
+        while (accept_word("OR")) {
+            const Outcome right = conjunction();
+            left = {left.number | right.number, left.holds || right.holds};
         }
-        return value;
+        return left;
     }
 
-    std::int64_t negation() { return accept_word("NOT") ? (relation() == 0 ? 1 : 0) : relation(); }
+    Outcome conjunction() {
+        Outcome left = negation();
+        while (accept_word("AND")) {
+            const Outcome right = negation();
+            left = {left.number & right.number, left.holds && right.holds};
+        }
+        return left;
+    }
+
+    Outcome negation() {
+        const bool is_negated = accept_word("NOT");
+        const Outcome operand = relation();
+        return is_negated ? Outcome{~operand.number, !operand.holds} : operand;
+    }
+
+    std::int64_t shifted() {
+        auto value = static_cast<std::int32_t>(expression().number);
+        const auto count = [this] { return expression().number & 63; };
+        for (std::uint64_t bits = static_cast<std::uint32_t>(value);; bits = static_cast<std::uint32_t>(value)) {
+            if (accept_word("SLL")) {
+                value = static_cast<std::int32_t>(bits << count());
+            } else if (accept_word("SRL")) {
+                value = static_cast<std::int32_t>(bits >> count());
+            } else if (accept_word("SLA")) {
+                value = static_cast<std::int32_t>((bits << count() & INT32_MAX) | (bits & 0x8000'0000));
+            } else if (accept_word("SRA")) {
+                value = static_cast<std::int32_t>(std::int64_t{value} >> count());
+            } else {
+                return value;
+            }
+        }
+    }
 
     std::optional<unsigned> accept_relation() {
         const auto* found = std::ranges::find_if(
@@ -124,11 +166,14 @@ private:
         return relation >> (std::is_lt(order) ? 2 : std::is_eq(order) ? 1 : 0) & 1;
     }
 
-    std::int64_t relation() {
+    Outcome relation() {
         if (scanner_.peek() != '\'' && upper_case(scanner_.rest().substr(0, 2)) != "T'") {
-            const std::int64_t left = expression().number;
-            const std::optional<unsigned> wanted = accept_relation();
-            return wanted ? holds(*wanted, left <=> expression().number) : left;
+            const std::size_t start = scanner_.column();
+            const std::int64_t left = shifted();
+            if (const std::optional<unsigned> wanted = accept_relation()) {
+                return {holds(*wanted, left <=> shifted())};
+            }
+            return bracket_start_ == start && bracket_end_ == scanner_.column() ? bracket_ : Outcome{left};
         }
         const std::string left = concatenation();
         const std::optional<unsigned> wanted = accept_relation();
@@ -136,9 +181,19 @@ private:
             scanner_.fail_expecting("EQ, NE, LT, LE, GT or GE");
         }
         const std::string right = concatenation();
-        return holds(*wanted, left.size() != right.size()
-                                  ? left.size() <=> right.size()
-                                  : character_codes(left, 1) <=> character_codes(right, 1));
+        return {holds(*wanted, left.size() != right.size()
+                                   ? left.size() <=> right.size()
+                                   : character_codes(left, 1) <=> character_codes(right, 1))};
+    }
+
+    std::string repeated_string() {
+        const std::int64_t copies = scanner_.peek() == '(' ? term().number : 1;
+        const std::string one = quoted();
+        std::string text;
+        for (std::int64_t copy = 0; copy < copies && !one.empty(); ++copy) {
+            limit_length(text += one);
+        }
+        return text;
     }
 
     std::string quoted() {
@@ -151,29 +206,61 @@ private:
             const std::int64_t start =
                 std::clamp<std::int64_t>(expression().number - 1, 0, std::ssize(text));
             scanner_.expect(',');
-            text = text.substr(start, std::max<std::int64_t>(expression().number, 0));
+            text = text.substr(start, scanner_.accept('*') ? text.size() : std::max<std::int64_t>(expression().number, 0));
             scanner_.expect(')');
         }
         return text;
     }
 
-    std::string attribute_subject() {
-        return scanner_.accept('&') ? variable() : take_symbol(scanner_, "a name");
+    std::string attribute_subject(bool keeps_sign = false) {
+        return scanner_.accept('&') ? variable(keeps_sign) : take_symbol(scanner_, "a name");
     }
 
-    /// O for an omitted operand, N for a number, and U for all else.
-    std::string type_attribute() {
-        const std::string text = attribute_subject();
-        return text.empty() ? "O" : std::ranges::all_of(text, assembler::is_digit) ? "N" : "U";
+    /// A sublist has the attributes of its first entry, and an expression those of its first term.
+    std::string first_term_of_subject() {
+        const std::string entry = upper_case(item_of(sublist_of(attribute_subject()), 0));
+        Scanner inner{entry, '\0'};
+        const std::string_view name = starts_symbol(inner.peek()) ? inner.take_while(continues_symbol) : "";
+        return name.empty() || inner.peek() == '\'' ? entry : std::string{name};
+    }
+
+    char type_attribute() {
+        const std::string text = first_term_of_subject();
+        if (text.starts_with('=')) {
+            Scanner literal{std::string_view{text}.substr(1), '\0'};
+            return Constant{context_, literal, true}.type_attribute();
+        }
+        const bool is_number = std::ranges::all_of(text, assembler::is_digit) ||
+                               (text.size() > 3 && text[1] == '\'' && text.find('\'', 2) == text.size() - 1 &&
+                                text.find_first_of("XBC") == 0);
+        return text.empty() ? 'O' : is_number ? 'N' : context_.type_of(text);
+    }
+
+    /// The digits or bits before the point.
+    Value integer_attribute(std::size_t column) {
+        const std::string name = first_term_of_subject();
+        const std::int64_t length = context_.length_of(name, column).number;
+        const char type = context_.type_of(name);
+        const std::int64_t places = type == 'P'                                   ? 2 * length - 1
+                                    : type == 'Z'                                 ? length
+                                    : type == 'D' || type == 'E' || type == 'K' ? 2 * length - 2
+                                                                                  : 8 * length - 1;
+        return {places - context_.scale_of(name)};
     }
 
     Value number_of_items() {
-        if (upper_case(scanner_.rest()).starts_with("&SYSLIST") &&
-            !scanner_.rest().substr(8).starts_with('(')) {
-            scanner_.take(8);
-            return {std::max<std::int64_t>(std::ssize(scope_.positional) - 1, 0)};
+        Scanner ahead = scanner_;
+        const std::string name = ahead.accept('&') ? upper_case(ahead.take_while(continues_symbol)) : "";
+        const auto found = scope_.variables.find(name);
+        const bool is_array = found != scope_.variables.end() && found->second->is_array;
+        if ((is_array || name == "SYSLIST") && !ahead.rest().starts_with('(')) {
+            scanner_ = ahead;
+            return {!is_array                       ? std::max<std::int64_t>(std::ssize(scope_.positional) - 1, 0)
+                    : found->second->values.empty() ? 0
+                                                    : found->second->values.rbegin()->first};
         }
-        return {std::ssize(sublist_of(attribute_subject()))};
+        const std::string text = attribute_subject();
+        return {text == "()" ? 1 : std::ssize(sublist_of(text))};
     }
 
     Value number_in(const std::string& text, std::size_t column) {
@@ -196,9 +283,20 @@ private:
             return term();
         }
         if (scanner_.accept('(')) {
-            const std::int64_t value = disjunction();
+            bracket_ = logical();
             scanner_.expect(')');
-            return {value};
+            bracket_start_ = column;
+            bracket_end_ = Scanner{scanner_}.column();
+            return {bracket_.number};
+        }
+        if (accept_prefix('D')) {
+            return {context_.pass.symbols.find(first_term_of_subject()) != nullptr ? 1 : 0};
+        }
+        if (accept_prefix('S')) {
+            return {context_.scale_of(first_term_of_subject())};
+        }
+        if (accept_prefix('I')) {
+            return integer_attribute(column);
         }
         if (accept_prefix('N')) {
             return number_of_items();
@@ -207,13 +305,17 @@ private:
             return {std::ssize(attribute_subject())};
         }
         if (accept_prefix('L')) {
-            return context_.length_of(upper_case(attribute_subject()), column);
+            return context_.length_of(first_term_of_subject(), column);
         }
         const std::optional<Value> value = self_defining_term();
-        return value ? *value : number_in(attribute_subject(), column);
+        return value ? *value : number_in(attribute_subject(true), column);
     }
 
     const Scope& scope_;
+    /// The latest expression in brackets, and its columns.
+    Outcome bracket_{0};
+    std::size_t bracket_start_ = 0;
+    std::size_t bracket_end_ = 0;
 };
 
 } // namespace
@@ -245,7 +347,11 @@ std::string substitute(Context& context, const Scope& scope, std::string_view te
 }
 
 std::int64_t evaluate_number(Context& context, const Scope& scope, Scanner& scanner) {
-    return MacroParser{context, scope, scanner}.disjunction();
+    return MacroParser{context, scope, scanner}.logical().number;
+}
+
+bool evaluate_condition(Context& context, const Scope& scope, Scanner& scanner) {
+    return MacroParser{context, scope, scanner}.logical().holds;
 }
 
 std::string evaluate_string(Context& context, const Scope& scope, Scanner& scanner) {

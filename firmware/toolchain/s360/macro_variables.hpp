@@ -10,6 +10,7 @@ struct Variable {
     std::string initial{};
     bool is_array = false;
     bool is_parameter = false;
+    bool is_number = false; ///< so it loses its sign in a text
 };
 
 /// The variable symbols that one macro call, or open code, can see.
@@ -23,8 +24,9 @@ struct Scope {
 /// Replaces each variable symbol by its value. Unless `is_strict`, an unknown one stays as it is.
 std::string substitute(Context& context, const Scope& scope, std::string_view text, bool is_strict);
 
-// The expressions of SETA, SETB, AIF and SETC. True is 1.
+// The expressions of SETA, of SETB and AIF, and of SETC.
 std::int64_t evaluate_number(Context& context, const Scope& scope, Scanner& scanner);
+bool evaluate_condition(Context& context, const Scope& scope, Scanner& scanner);
 std::string evaluate_string(Context& context, const Scope& scope, Scanner& scanner);
 
 } // namespace callsim::s360::bal

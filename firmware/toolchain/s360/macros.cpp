@@ -8,9 +8,6 @@
 namespace callsim::s360::bal {
 namespace {
 
-/// IBM's default for ACTR.
-constexpr unsigned most_branches = 4096;
-
 /// "KEY=value" gives KEY.
 std::string keyword_of(std::string_view operand) {
     Scanner scanner{operand, '\0'};
@@ -30,7 +27,7 @@ bool is_typed(const std::string& operation, std::string_view stem) {
 
 std::shared_ptr<Variable> new_set_symbol(char type, bool is_array) {
     return std::make_shared<Variable>(
-        Variable{.initial = type == 'C' ? "" : "0", .is_array = is_array});
+        Variable{.initial = type == 'C' ? "" : "0", .is_array = is_array, .is_number = type != 'C'});
 }
 
 } // namespace
@@ -38,8 +35,12 @@ std::shared_ptr<Variable> new_set_symbol(char type, bool is_array) {
 Statement Macros::next_statement() {
     const std::shared_ptr<Invocation> call = std::exchange(reading_, nullptr);
     assembler::Pass& pass = context_.pass;
+    const assembler::SourceStream::Bookmark start = pass.source.bookmark();
     Statement statement = Statement::split(read_card(pass));
     if (statement.name.starts_with('.')) {
+        if (!pass.source.line().is_expanded) {
+            open_sequence_symbols_.try_emplace(statement.name, start);
+        }
         statement.text.replace(0, statement.name.size(), statement.name.size(), ' ');
         statement.name.clear();
     }
@@ -71,12 +72,17 @@ bool Macros::direct(const Statement& statement, const std::shared_ptr<Invocation
         assign(statement, scope);
     } else if (operation == "MNOTE") {
         note(statement, scope);
-    } else if (operation == "AIF" || operation == "AGO" || operation == "MEXIT" ||
-               operation == "MEND") {
+    } else if (operation == "ACTR") {
+        Scanner scanner = statement.operands();
+        (call ? call->branches : open_branches_) = {evaluate_number(context_, scope, scanner)};
+        expect_operands_end(scanner);
+    } else if (operation == "AIF" || operation == "AGO") {
+        branch(statement, call);
+    } else if (operation == "MEXIT" || operation == "MEND") {
         if (!call) {
             throw SyntaxError{statement.operation_column, operation + " may stand only in a macro"};
         }
-        branch(statement, call);
+        context_.pass.source.leave_expansion();
     } else {
         return operation == "ANOP";
     }
@@ -162,7 +168,7 @@ void Macros::assign(const Statement& statement, Scope& scope) {
     Scanner target{statement.name, '\0'};
     const std::string name = take_variable_name(target);
     const bool is_array = target.peek() == '(';
-    const std::int64_t index = is_array ? evaluate_number(context_, scope, target) : 0;
+    std::int64_t index = is_array ? evaluate_number(context_, scope, target) : 0;
     expect_operands_end(target);
     Variable& variable =
         *scope.variables.try_emplace(name, new_set_symbol(type, is_array)).first->second;
@@ -173,34 +179,60 @@ void Macros::assign(const Statement& statement, Scope& scope) {
                                                                : "needs a subscript")};
     }
     Scanner scanner = statement.operands();
-    std::string value = type == 'C' ? evaluate_string(context_, scope, scanner)
-                                    : std::to_string(evaluate_number(context_, scope, scanner));
+    do {
+        std::string value = type == 'C'   ? evaluate_string(context_, scope, scanner)
+                            : type == 'A' ? std::to_string(evaluate_number(context_, scope, scanner))
+                            : evaluate_condition(context_, scope, scanner) ? "1"
+                                                                           : "0";
+        variable.values[index++] = std::move(value);
+    } while (is_array && scanner.accept(','));
     expect_operands_end(scanner);
-    variable.values[index] = type == 'B' && value != "0" ? "1" : std::move(value);
 }
 
+/// AIF (a).A,(b).B goes to the first whose condition holds, and AGO (n).A,.B to the nth.
 void Macros::branch(const Statement& statement, const std::shared_ptr<Invocation>& call) {
-    if (statement.operation[0] == 'M') {
-        context_.pass.source.leave_expansion();
-        return;
-    }
+    const Scope& scope = call ? call->scope : open_code_;
+    const bool is_conditional = statement.operation == "AIF";
     Scanner scanner = statement.operands();
-    const bool is_taken =
-        statement.operation == "AGO" || evaluate_number(context_, call->scope, scanner) != 0;
-    const std::size_t column = scanner.column();
-    const auto target = call->definition->sequence_symbols.find(upper_case(scanner.rest()));
-    if (target == call->definition->sequence_symbols.end()) {
-        throw SyntaxError{column,
-                          quote(scanner.rest()) + " is not a sequence symbol of this macro"};
-    }
-    if (is_taken) {
-        if (++call->branches > most_branches) {
-            throw assembler::FatalError{
-                fmt::format("the macro branches more than the limit of {} times", most_branches),
-                column};
+    std::int64_t choice = !is_conditional && scanner.peek() == '(' ? evaluate_number(context_, scope, scanner) : 1;
+    do {
+        const bool is_taken = is_conditional ? evaluate_condition(context_, scope, scanner) : --choice == 0;
+        const std::size_t column = scanner.column();
+        const std::string target = upper_case(scanner.take(operand_length(scanner.rest())));
+        if (call && !call->definition->sequence_symbols.contains(target)) {
+            throw SyntaxError{column, quote(target) + " is not a sequence symbol of this macro"};
+        }
+        if (!is_taken) {
+            continue;
+        }
+        if (Branches& branches = call ? call->branches : open_branches_; ++branches.taken > branches.limit) {
+            throw assembler::FatalError{fmt::format("the {} branches more than the limit of {} times, which ACTR sets",
+                                                    call ? "macro" : "program", branches.limit),
+                                        column};
+        }
+        if (!call) {
+            return branch_in_open_code(target, column);
         }
         context_.pass.source.leave_expansion();
-        run_from(call, target->second);
+        return run_from(call, call->definition->sequence_symbols.at(target));
+    } while (scanner.accept(','));
+    expect_operands_end(scanner);
+}
+
+void Macros::branch_in_open_code(const std::string& target, std::size_t column) {
+    assembler::SourceStream& source = context_.pass.source;
+    const assembler::Place start = source.line().place;
+    for (bool is_in_macro = false; !open_sequence_symbols_.contains(target) && source.advance_within();) {
+        const Statement passed = Statement::split(source.line().text);
+        if (passed.name.starts_with('.') && !is_in_macro) {
+            open_sequence_symbols_.try_emplace(passed.name, source.bookmark());
+        }
+        is_in_macro = passed.operation == "MACRO" || (is_in_macro && passed.operation != "MEND");
+    }
+    source.point_at(start);
+    const auto found = open_sequence_symbols_.find(target);
+    if (found == open_sequence_symbols_.end() || !source.return_to(found->second)) {
+        throw assembler::FatalError{quote(target) + " is not a sequence symbol of this file", column};
     }
 }
 

@@ -115,6 +115,9 @@ void save(Call& call) {
         call.add("B", fmt::format("{}(,15)", (length + 6) / 2 * 2));
         call.add("DC", fmt::format("AL1({}),C{}", length, name));
     }
+    if (upper_case(call[1]) == "T" && range && (range->first == 1 || range->first == 2)) {
+        return transfer_registers(call, false, 14, range->second);
+    }
     if (upper_case(call[1]) == "T" && (!range || range->first != 14)) {
         transfer_registers(call, false, 14, 15);
     }
@@ -275,7 +278,7 @@ bool expand_system_macro(Context& context, const Statement& statement) {
         return false;
     }
     context.align(2);
-    context.define(statement.name, context.location(), 2);
+    context.define(statement.name, context.location(), 2, 'M');
     Call call{context, statement, macro->keywords, macro->positions};
     macro->expand(call);
     context.pass.source.expand(

@@ -169,13 +169,14 @@ void ExecutionUnit::announce_flow() {
 /// there, and a stack that empties may wrap around to 0.
 void ExecutionUnit::check_stack(const Plan& plan) {
     const Word sp = registers_[micro::sp];
-    if ((sp < guards.stack_limit) == is_below_stack_limit_) [[likely]] {
+    if ((sp <= guards.stack_limit) == is_below_stack_limit_) [[likely]] {
         return;
     }
-    is_below_stack_limit_ = !is_below_stack_limit_;
     const bool is_loaded =
         plan.function == micro::Function::second &&
         (plan.slots[micro::dst].whole == micro::sp || plan.slots[micro::src].whole == micro::sp);
+    // A stack that is put at the program's very end lies within it; one that grows to there fits.
+    is_below_stack_limit_ = sp < guards.stack_limit || (sp == guards.stack_limit && is_loaded);
     constexpr Word wrapped = 0x10;
     if (is_below_stack_limit_ && !is_loaded && sp >= wrapped &&
         registers_[micro::ss] == guards.stack_segment) {

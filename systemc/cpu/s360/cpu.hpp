@@ -12,6 +12,7 @@ public:
 
     [[nodiscard]] StorageInterface& storage() { return datapath_.storage; }
     [[nodiscard]] const SystemArea& system_area() const { return datapath_.system_area; }
+    void obey_carriage_control(bool obeys) { datapath_.obeys_carriage_control = obeys; }
 
     [[nodiscard]] std::span<const std::string_view> register_names() const override;
     [[nodiscard]] std::uint64_t read_register(std::size_t index) const override;

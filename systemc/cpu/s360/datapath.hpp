@@ -95,6 +95,8 @@ public:
     Linkage linkage;
     SystemArea system_area;
     FreeStorage free_storage;
+    /// The teaching instructions then print as in an ASSIST job.
+    bool obeys_carriage_control = false;
     Word entry = 0;
     std::optional<Stop> stop;
 

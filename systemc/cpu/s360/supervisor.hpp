@@ -7,7 +7,7 @@ namespace callsim::s360 {
 // What stands in for an operating system. No Model 50 had it, so it is not microcode; but its
 // accesses are real, and each of its steps takes a cycle.
 
-/// Carries out XREAD, XPRNT, XDECI, XDECO or XDUMP, whose addresses are in H and L.
+/// Carries out a teaching instruction, whose addresses are in H and L.
 void teach(Datapath& d);
 
 /// Serves an SVC for which the program has no handler.

@@ -1,4 +1,4 @@
-// XREAD, XPRNT, XDECI, XDECO and XDUMP, as Penn State's ASSIST defined them.
+// The teaching instructions, as Penn State's ASSIST defined them.
 
 #include "callsim/cpu/s360/byte_stream.hpp"
 #include "callsim/cpu/s360/isa/ebcdic.hpp"
@@ -52,6 +52,39 @@ void decimal_input(Datapath& d) {
     d.step("r1 = where the scan stopped");
 }
 
+/// Of more than eight digits, the first eight are taken.
+void hexadecimal_input(Datapath& d) {
+    d.mover.clear();
+    Word address = d.working[Datapath::Register::h];
+    while (take_byte(d, address) == ebcdic_blank) {
+        ++address;
+    }
+    Word value = 0;
+    d.psw.condition = 3;
+    for (const Word end = address + 8; address != end; ++address) {
+        const std::size_t digit = std::string_view{"0123456789ABCDEF"}.find(static_cast<char>(latin1_of_ebcdic[take_byte(d, address)]));
+        if (digit == std::string_view::npos) {
+            break;
+        }
+        value = value << 4 | static_cast<Word>(digit);
+        d.psw.condition = sign_condition(value);
+    }
+    if (d.psw.condition != 3) {
+        d.gpr.write(d.working.r1_field(), value);
+    }
+    d.step("R1 = the number; set CC");
+    d.gpr.write(1, address & address_mask);
+    d.step("r1 = where the scan stopped");
+}
+
+/// The first byte moves the paper. A line that is to be overprinted comes on a line of its own.
+void print_with_carriage_control(Datapath& d, Word address, Word length) {
+    d.mover.clear();
+    const Byte control = length == 0 ? ' ' : latin1_of_ebcdic[take_byte(d, address)];
+    print_text(d, control == '0' ? "\n" : control == '-' ? "\n\n" : control == '1' ? "\f" : "");
+    print_record(d, address + 1, std::max<Word>(length, 1) - 1);
+}
+
 void read_record(Datapath& d, Word length) {
     std::int32_t key = read_console(d);
     d.psw.condition = key < 0 ? 1 : 0;
@@ -96,7 +129,7 @@ void transfer_record(Datapath& d) {
     if (d.working.r1_field() == xread.function) {
         read_record(d, length);
     } else if (d.working.r1_field() == xprnt.function) {
-        print_record(d, d.working[Datapath::Register::h], length);
+        (d.obeys_carriage_control ? print_with_carriage_control : print_record)(d, d.working[Datapath::Register::h], length);
     } else if (d.working.r1_field() == xdump.function) {
         dump_storage(d, length);
     } else {
@@ -105,7 +138,8 @@ void transfer_record(Datapath& d) {
 }
 
 void dump_registers(Datapath& d) {
-    print_text(d, fmt::format("XDUMP at {:06X}\n{}\n", d.instruction_address, d.gpr.as_text()));
+    const std::string code = d.obeys_carriage_control ? fmt::format(", condition code {}", d.psw.condition) : "";
+    print_text(d, fmt::format("XDUMP at {:06X}{}\n{}\n", d.instruction_address, code, d.gpr.as_text()));
 }
 
 } // namespace
@@ -118,6 +152,10 @@ void teach(Datapath& d) {
         return dump_registers(d);
     case find_encoding("XDECO")->opcode:
         return decimal_output(d);
+    case find_encoding("XHEXI")->opcode:
+        return hexadecimal_input(d);
+    case find_encoding("XHEXO")->opcode:
+        return store_text(d, d.working[Datapath::Register::h], fmt::format("{:08X}", d.gpr[d.working.r1_field()]));
     default:
         return decimal_input(d);
     }

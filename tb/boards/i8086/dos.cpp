@@ -11,7 +11,7 @@ namespace {
 
 using micro::ax, micro::bx, micro::cx, micro::dx, micro::ds;
 
-constexpr std::array<Byte, 4> served_vectors = {0x10, 0x16, 0x20, 0x21};
+constexpr std::array<Byte, 5> served_vectors = {0x10, 0x16, 0x20, 0x21, 0x1A};
 constexpr Byte end_of_input = 0x1A;
 
 } // namespace
@@ -34,9 +34,13 @@ void Dos::install() {
     store_word(prefix, 0, 0x20CD);
     store_word(prefix, 2, 0xA000);
     store(prefix, 0x81, "\r");
+    // CP/M's programs call offset 5. It jumps to: mov ah,cl / int 21h / ret
+    store(prefix, 5, std::string_view{"\xE9\x4B\0", 3});
+    store(prefix, 0x50, "\xCD\x21\xCB\x88\xCC\xCD\x21\xC3");
 }
 
-void Dos::read(Address offset, std::span<unsigned char> bytes, Cycles /*now*/) {
+void Dos::read(Address offset, std::span<unsigned char> bytes, Cycles now) {
+    now_ = now;
     reg(micro::flags) &= static_cast<Word>(~flag::carry);
     try {
         serve(served_vectors.at(offset));
@@ -49,28 +53,16 @@ void Dos::read(Address offset, std::span<unsigned char> bytes, Cycles /*now*/) {
 
 void Dos::serve(Byte vector) {
     const auto function = static_cast<Byte>(reg(ax) >> 8);
-    if (vector == 0x20) {
-        serve_dos(0);
-    } else if (vector == 0x10 && function == 0x0E) {
-        terminal_.write(static_cast<Byte>(reg(ax)));
-    } else if (!(vector == 0x16 ? serve_keyboard(function)
-                                : vector == 0x21 && serve_dos(function))) {
+    const bool is_served = vector == 0x10   ? serve_screen(function)
+                           : vector == 0x16 ? serve_keyboard(function)
+                           : vector == 0x1A ? serve_clock(function)
+                                            : serve_dos(vector == 0x20 ? 0 : function);
+    if (!is_served) {
         stop_with(
             fmt::format("INT {:02X}h function {:02X}h is not served: there are no files and no "
                         "screen; use the console calls of INT 21h (01h, 02h, 09h, 0Ah, 4Ch)",
                         vector, function));
     }
-}
-
-/// Keys have no scan codes.
-bool Dos::serve_keyboard(Byte function) {
-    if (function == 0) {
-        reg(ax) = next_key();
-    } else if (function == 1) {
-        return_flag(flag::zero, !has_key());
-        reg(ax) = key_ahead_ ? *key_ahead_ : reg(ax);
-    }
-    return function <= 1;
 }
 
 bool Dos::serve_dos(Byte function) {
@@ -105,6 +97,23 @@ bool Dos::serve_dos(Byte function) {
         break;
     case 0x0B:
         set_al(has_key() ? 0xFF : 0);
+        break;
+    case 0x0C: // Nothing that is typed ahead is thrown away, since it may be piped.
+        return al == 0x01 || (al >= 0x06 && al <= 0x08) || al == 0x0A ? serve_dos(al) : true;
+    case 0x2A: // Saturday, 1 January 2000.
+        reg(cx) = 2000;
+        reg(dx) = 0x0101;
+        set_al(6);
+        break;
+    case 0x2C: {
+        const auto hundredths = static_cast<unsigned>(seconds() * 100);
+        reg(cx) = static_cast<Word>(hundredths / 360'000 << 8 | hundredths / 6000 % 60);
+        reg(dx) = static_cast<Word>(hundredths / 100 % 60 << 8 | hundredths % 100);
+        break;
+    }
+    case 0x2D:
+        set_seconds((reg(cx) >> 8) * 3600 + (reg(cx) & 0xFF) * 60 + (reg(dx) >> 8) + (reg(dx) & 0xFF) / 100.0);
+        set_al(0);
         break;
     case 0x25:
         store_word(0, al * 4, reg(dx));

@@ -6,13 +6,13 @@
 
 namespace callsim::i8086 {
 
-/// The console and exit calls of DOS and the BIOS. Each vector leads to a few real instructions,
+/// The console, clock and exit calls of DOS and the BIOS. Each vector leads to a few real instructions,
 /// which read one of this device's ports. It then does the call's work in no time, on the
 /// processor's registers and memory, and answers with the new AL. It knows no files.
 class Dos : public Target {
 public:
     static constexpr Address first_port = 0xE0;
-    static constexpr Range handlers{0x500, 0x20};
+    static constexpr Range handlers{0x500, 0x28};
 
     Dos(const sc_core::sc_module_name& name, Board& board, Cpu& cpu, Terminal& terminal,
         const Timing& timing);
@@ -28,7 +28,14 @@ private:
     bool write(Address, std::span<const unsigned char>, Cycles) override { return false; }
 
     void serve(Byte vector);
+    // bios.cpp
+    bool serve_screen(Byte function);
     bool serve_keyboard(Byte function);
+    bool serve_clock(Byte function);
+    /// Since midnight.
+    [[nodiscard]] double seconds() const;
+    void set_seconds(double seconds);
+
     bool serve_dos(Byte function);
     void direct_console();
     void print_string();
@@ -53,6 +60,8 @@ private:
     Teletype keys_{terminal_};
     std::optional<Byte> key_ahead_;
     std::string line_; ///< what has been typed of a line so far
+    Cycles now_ = 0;
+    double clock_offset_ = 0; ///< in seconds
     Counter calls_{"calls"};
 };
 

@@ -7,11 +7,15 @@
 #include "callsim/observe/stack/frame_source.hpp"
 #include "callsim/toolchain/image/elf_machines.hpp"
 #include "callsim/toolchain/image/formats.hpp"
+#include "callsim/toolchain/masm/assembler.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
 #include "callsim/toolchain/pascal/x86/back_end.hpp"
 
 namespace callsim::i8086 {
 namespace {
+
+const ChoiceSetting assembler_syntax{"assembler.syntax", "auto", {"auto", "nasm", "masm"},
+                                     "of an .asm file; auto is nasm's unless only MASM's will do"};
 
 Translation assemble_com(const std::filesystem::path& path, const FileReader& read) {
     Translation translation = nasm::assemble_8086(path, com_segment_start, read);
@@ -22,7 +26,10 @@ Translation assemble_com(const std::filesystem::path& path, const FileReader& re
 Translation translate_source(const std::filesystem::path& path, const Settings& settings,
                              const FileReader& read) {
     if (!is_pascal(path)) {
-        return assemble_com(path, read);
+        const std::string syntax = settings.has(assembler_syntax.name) ? settings.get(assembler_syntax) : "nasm";
+        Translation translation = (syntax == "nasm" ? assemble_com : syntax == "masm" ? masm::assemble : masm::assemble_either)(path, read);
+        translation.image.machine = "i8086";
+        return translation;
     }
     constexpr std::int64_t after_the_prefix = 0x10000 - 0x100;
     return compile_pascal(path, settings,
@@ -54,7 +61,9 @@ Machine machine() {
                        "cpu.registers.bp",     "cpu.registers.ax",  "cpu.alu.result"},
         .settings =
             [] {
-                return with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));
+                Settings settings = with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));
+                settings.declare(assembler_syntax);
+                return settings;
             },
         .translate = translate_source,
         .make_board = [](const Settings& settings, Terminal& terminal) -> std::unique_ptr<Board> {

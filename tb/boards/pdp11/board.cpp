@@ -1,5 +1,7 @@
 #include "callsim/boards/pdp11/board.hpp"
 
+#include "callsim/boards/pdp11/parity.hpp"
+
 namespace callsim::pdp11 {
 namespace {
 
@@ -40,6 +42,8 @@ constexpr NumberSetting patience{
 constexpr FlagSetting raw_console{
     "console.raw", false,
     "pass bytes unchanged; else a newline is typed as CR, and NUL and DEL are not printed"};
+const ChoiceSetting console_bits{"console.bits", "auto", {"auto", "7", "8"},
+                                 "that are printed of each byte; auto drops bit 7 if a return has it"};
 constexpr NumberSetting tick_period{
     "line_clock.period", 60'000,   1,
     longest_interval,    "cycles", "between ticks, which interrupt once the guest enables them"};
@@ -56,11 +60,16 @@ Address register_address(const Settings& settings, const NumberSetting& base) {
     return settings.get(base);
 }
 
+ParityFilter::Bit7 meaning_of_bit_7(const Settings& settings) {
+    const std::string bits = settings.has(console_bits.name) ? settings.get(console_bits) : "8";
+    return bits == "7" ? ParityFilter::Bit7::parity : bits == "8" ? ParityFilter::Bit7::data : ParityFilter::Bit7::unknown;
+}
+
 } // namespace
 
 Settings Vm1Board::settings() {
     Settings settings = board_settings(vm1_shape);
-    settings.declare({console_base, input_interval, output_interval, patience, raw_console,
+    settings.declare({console_base, input_interval, output_interval, patience, raw_console, console_bits,
                       clock_base, tick_period, panel_base, switches, console_mode});
     return settings;
 }
@@ -68,8 +77,8 @@ Settings Vm1Board::settings() {
 Vm1Board::Vm1Board(const sc_core::sc_module_name& name, const Settings& settings,
                    Terminal& terminal)
     : Board{name, vm1_shape, settings}, cpu{"cpu", {clock(), !settings.get(console_mode)}},
-      teletype_{terminal}, console_{"console",
-                                    settings.get(raw_console) ? terminal : teletype_,
+      teletype_{terminal}, parity_{std::make_shared<ParityFilter>(teletype_, meaning_of_bit_7(settings))}, console_{"console",
+                                    settings.get(raw_console) ? terminal : *parity_,
                                     {settings.get(input_interval), settings.get(output_interval),
                                      settings.get(patience)},
                                     device_timing()},
@@ -91,6 +100,10 @@ Vm1Board::Vm1Board(const sc_core::sc_module_name& name, const Settings& settings
         line_clock_.initialise(now);
         on_chip_.initialise(now);
     });
+}
+
+void Vm1Board::flush_console() {
+    parity_->flush();
 }
 
 } // namespace callsim::pdp11

@@ -10,6 +10,8 @@
 
 namespace callsim::pdp11 {
 
+class ParityFilter;
+
 /// A VM1 with a console, a line clock and a switch register.
 class Vm1Board : public Board {
 public:
@@ -21,9 +23,11 @@ public:
 
     [[nodiscard]] Processor& processor() override { return cpu; }
     [[nodiscard]] std::uint64_t stack_extent() override { return -cpu.read_register(sp_register); }
+    void flush_console() override;
 
 private:
     Teletype teletype_;
+    std::shared_ptr<ParityFilter> parity_;
     Dl11 console_;
     LineClock line_clock_;
     SwitchRegister panel_;

@@ -30,6 +30,22 @@ public:
     void prepare_for(const Image& image) override;
 
 private:
+    /// A job's data cards, if it has any, take the place of the keyboard.
+    class CardReader : public Terminal {
+    public:
+        std::string cards;
+
+        explicit CardReader(Terminal& host) : host_{host} {}
+
+        Key read() override;
+        void write(unsigned char code) override { host_.write(code); }
+
+    private:
+        Terminal& host_;
+        std::size_t next_ = 0;
+    };
+
+    CardReader reader_;
     CharacterPort console_;
 };
 

@@ -144,8 +144,10 @@ void Parser::parse_heading() {
             }
         }
         lexer_.expect(")");
+        has_standard_heading_ = true;
     }
     lexer_.expect(";");
+    has_standard_heading_ = has_standard_heading_ && !lexer_.is_name("uses");
 }
 
 void Parser::parse_declarations() {

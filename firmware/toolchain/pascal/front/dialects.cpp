@@ -114,6 +114,7 @@ void Dialect::set_mode(std::string_view mode, Position at) {
     if (mode != "tp" && mode != "fpc" && mode != "objfpc" && mode != "delphi") {
         refuse_feature(fmt::format("mode {}", quote(mode)), at);
     }
+    has_mode_ = true;
     is_free_pascal_ = mode.ends_with("fpc");
     is_delphi_ = mode == "delphi";
     integer_bits_ = mode == "objfpc" || is_delphi_ ? 32 : 16;

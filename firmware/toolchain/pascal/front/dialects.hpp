@@ -24,6 +24,8 @@ public:
     void require(std::string_view feature, Position at);
     /// Whether the text so far could not be standard Pascal.
     [[nodiscard]] bool is_plainly_turbo() const { return is_plainly_turbo_; }
+    /// Whether a setting or {$mode} says what it is.
+    [[nodiscard]] bool is_declared() const { return is_chosen_ || has_mode_; }
 
     /// Takes a directive such as {$R+}, in lower case and without its brackets and dollar sign.
     void obey(std::string_view directive, Position at);
@@ -77,6 +79,7 @@ private:
     Family family_;
     bool is_chosen_;
     bool is_plainly_turbo_ = false;
+    bool has_mode_ = false;
     bool is_free_pascal_ = false;
     bool is_delphi_ = false;
     unsigned integer_bits_ = 16;

@@ -319,6 +319,7 @@ private:
     const Type* text_ = nullptr;
     bool has_long_integers_ = false; ///< so a literal may be more than maxint
     bool is_in_program_ = false;
+    bool has_standard_heading_ = false; ///< it names its files, and no unit follows
     std::map<std::string_view, const Type*> extension_types_;
     Variable* main_frame_ = nullptr;
 };

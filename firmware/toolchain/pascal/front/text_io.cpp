@@ -65,6 +65,9 @@ const Expr* Parser::parse_format(const Value& item, bool keeps) {
         }
         return check_.call_library(routine, std::move(arguments));
     };
+    if (given == nullptr && check_.is_integer(type) && has_standard_heading_ && dialect().is_turbo() && !dialect().is_declared()) {
+        warn(item.at, "the heading is standard Pascal's, but the program uses Turbo's features, so numbers get no padding; see compiler.dialect");
+    }
     if (type.is_real()) {
         const Expr* places = given != nullptr && lexer_.accept(":") ? parse_ordinal(check_.integer) : nullptr;
         warn_of_digits(item, given, places);

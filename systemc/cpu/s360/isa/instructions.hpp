@@ -53,7 +53,7 @@ inline constexpr auto encodings = std::to_array<Encoding>({
     {"CL", 0x55, Format::rx},      {"O", 0x56, Format::rx},       {"X", 0x57, Format::rx},
     {"L", 0x58, Format::rx},       {"C", 0x59, Format::rx},       {"A", 0x5A, Format::rx},
     {"S", 0x5B, Format::rx},       {"M", 0x5C, Format::rx},       {"D", 0x5D, Format::rx},
-    {"AL", 0x5E, Format::rx},      {"SL", 0x5F, Format::rx},      {"SSM", 0x80, Format::s},
+    {"AL", 0x5E, Format::rx},      {"SL", 0x5F, Format::rx},      {"XHEXI", 0x61, Format::rx}, {"XHEXO", 0x62, Format::rx}, {"SSM", 0x80, Format::s},
     {"LPSW", 0x82, Format::s},     {"BXH", 0x86, Format::rs},     {"BXLE", 0x87, Format::rs},
     {"SRL", 0x88, Format::shift},  {"SLL", 0x89, Format::shift},  {"SRA", 0x8A, Format::shift},
     {"SLA", 0x8B, Format::shift},  {"SRDL", 0x8C, Format::shift}, {"SLDL", 0x8D, Format::shift},

@@ -56,7 +56,11 @@ TEST_CASE("input is read as in Free Pascal, whatever ends its lines") {
 TEST_CASE("reals are computed, read and written as in Free Pascal") {
     const auto program = feature_program("reals");
     const std::string input = "3 -0.125\n6.02e23 1E-7\n";
-    check_everywhere(program, free_pascal_output(program, input), input);
+    const std::string expected = free_pascal_output(program, input);
+    for (const Platform& platform : {Platform{"samson", "regstack"}, {"s360", "display"}, {"i8086", "pascal"}, {"x86-32", "cdecl"}}) {
+        INFO(platform.name());
+        CHECK(platform.run(program, input).out == expected);
+    }
 }
 
 TEST_CASE("the least integer can be read, and no lesser one") {

@@ -15,7 +15,7 @@ constexpr std::string_view decimal_arithmetic = " ZAP CP AP SP MP DP ";
 std::vector<Encoding> RandomCases::instructions() {
     std::vector<Encoding> all{encodings.begin(), encodings.end()};
     std::erase_if(all, [](const Encoding& encoding) {
-        return is_among(encoding.mnemonic, " XDECO XDECI SIO TIO HIO TCH ");
+        return is_among(encoding.mnemonic, " XDECO XDECI XHEXI XHEXO SIO TIO HIO TCH ");
     });
     return all;
 }
