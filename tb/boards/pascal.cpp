@@ -27,7 +27,9 @@ constexpr NumberSetting layout_seed{
     "",
     "shuffles procedures, and pads code, data and stack, without changing what runs; 0 is off"};
 const ChoiceSetting language_dialect{
-    "compiler.dialect", "auto", {"auto", "iso", "turbo"},
+    "compiler.dialect",
+    "auto",
+    {"auto", "iso", "turbo"},
     "auto takes Pascal as Turbo's if it has {$mode} or any feature that only Turbo has"};
 
 } // namespace
@@ -37,7 +39,8 @@ Settings with_compiler_settings(Settings settings, const std::vector<std::string
     ChoiceSetting convention = calling_convention;
     convention.initial = *defaults.insert(conventions.front()).first;
     convention.choices = conventions;
-    settings.declare({convention, run_time_checks, optimization, code_alignment, layout_seed, language_dialect});
+    settings.declare(
+        {convention, run_time_checks, optimization, code_alignment, layout_seed, language_dialect});
     return settings;
 }
 

@@ -16,8 +16,9 @@ std::string bytes_of_image(const Program& program, const std::filesystem::path& 
     if (const OwnImageFormat* own = program.machine->own_format(extension_of(output))) {
         return own->encode(image, output);
     }
-    const bool is_from_gcc = image.elf_file && !image.procedures.empty() &&
-                             (translators_of(program.name).empty() || extension_of(program.name) == ".c");
+    const bool is_from_gcc =
+        image.elf_file && !image.procedures.empty() &&
+        (translators_of(program.name).empty() || extension_of(program.name) == ".c");
     return is_from_gcc && image_format_of(output) == ImageFormat::elf
                ? loaders::with_entry(*image.elf_file, program.entry())
                : encode_image(image, output);

@@ -131,7 +131,8 @@ private:
             add_path(app, "--root", invocation.root, "The folder that the program sees as /")
                 ->type_name("FOLDER");
         const auto discard = [&invocation] { invocation.changes = Invocation::Changes::discarded; };
-        app.add_flag_callback("--discard-changes", discard, "Let it change only a copy of that folder")
+        app.add_flag_callback("--discard-changes", discard,
+                              "Let it change only a copy of that folder")
             ->needs(root);
     }
 
@@ -190,7 +191,8 @@ private:
         add_program(app, options.program);
         add_microcode(app, options.program);
         add_invocation(app, options.program.invocation);
-        const auto set_region = [&assignments = options.program.assignments](const std::string& name) {
+        const auto set_region = [&assignments =
+                                     options.program.assignments](const std::string& name) {
             assignments.push_back(fmt::format("{}={}", region_setting.name, name));
         };
         app.add_option_function<std::string>("--region", set_region,

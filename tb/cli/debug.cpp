@@ -119,7 +119,8 @@ int debug_program(const DebugOptions& options) {
                                       (is_attached && connection->wants_attention());
                            }};
     catch_interrupts();
-    connection ? serve_gdb(session, *connection, is_attached) : read_commands(session, console, waves);
+    connection ? serve_gdb(session, *connection, is_attached)
+               : read_commands(session, console, waves);
     const bool is_interrupted = was_interrupted();
     if (waves.is_recording()) {
         forget_interrupt();

@@ -33,7 +33,8 @@ UnwindFrame frame_at(Dwarf_CFI* table, std::uint64_t address) {
 /// Compilers for x86 give each range as two 32-bit numbers, the first relative to its own place.
 bool has_usual_ranges(const Dwarf_CIE& common) {
     const std::string_view letters = common.augmentation;
-    return (letters.ends_with('R') || letters.ends_with("RS")) && common.augmentation_data_size != 0 &&
+    return (letters.ends_with('R') || letters.ends_with("RS")) &&
+           common.augmentation_data_size != 0 &&
            common.augmentation_data[common.augmentation_data_size - 1] ==
                (DW_EH_PE_pcrel | DW_EH_PE_sdata4);
 }
@@ -106,18 +107,21 @@ std::vector<Image::Extent> ElfCode::unwound_procedures() const {
     Dwarf_CFI_Entry entry{};
     const auto* identity = reinterpret_cast<const unsigned char*>(file_.data());
     for (Dwarf_Off offset = 0, next = 0;
-         table != all.end() && dwarf_next_cfi(identity, table->data, true, offset, &next, &entry) == 0;
+         table != all.end() &&
+         dwarf_next_cfi(identity, table->data, true, offset, &next, &entry) == 0;
          offset = next) {
         if (dwarf_cfi_cie_p(&entry)) {
             if (has_usual_ranges(entry.cie)) {
                 usual.insert(offset);
             }
         } else if (usual.contains(entry.fde.CIE_pointer)) {
-            const auto place = entry.fde.start - static_cast<const std::uint8_t*>(table->data->d_buf);
+            const auto place =
+                entry.fde.start - static_cast<const std::uint8_t*>(table->data->d_buf);
             const std::uint64_t start =
                 table->header.sh_addr + place + number_at<std::int32_t>(table->bytes(), place);
             if (begins_procedure(start)) {
-                procedures.push_back({start + bias_, number_at<std::uint32_t>(table->bytes(), place + 4)});
+                procedures.push_back(
+                    {start + bias_, number_at<std::uint32_t>(table->bytes(), place + 4)});
             }
         }
     }
@@ -137,7 +141,8 @@ std::optional<bool> ElfCode::is_saved(int dwarf_register, std::uint64_t at) cons
     std::array<Dwarf_Op, 3> room{};
     Dwarf_Op* rule = nullptr;
     std::size_t length = 0;
-    if (!frame || dwarf_frame_register(frame.get(), dwarf_register, room.data(), &rule, &length) != 0) {
+    if (!frame ||
+        dwarf_frame_register(frame.get(), dwarf_register, room.data(), &rule, &length) != 0) {
         return std::nullopt;
     }
     return length != 0;
@@ -164,11 +169,12 @@ std::map<std::uint64_t, std::uint64_t> ElfCode::stubs() const {
     for (std::size_t at = 0; at < jumps->bytes().size(); at += 8) {
         if (number_at<std::uint16_t>(jumps->bytes(), at) == jump_through_memory) {
             const std::uint64_t stub = jumps->header.sh_addr + at;
-            const std::uint64_t slot =
-                number_at<std::int32_t>(jumps->bytes(), at + 2) + (is_long_ ? stub + jump_bytes : 0);
+            const std::uint64_t slot = number_at<std::int32_t>(jumps->bytes(), at + 2) +
+                                       (is_long_ ? stub + jump_bytes : 0);
             found[stub + bias_] =
-                bias_ + (is_long_ ? choosers[slot]
-                                  : number_at<Elf32_Addr>(slots->bytes(), slot - slots->header.sh_addr));
+                bias_ + (is_long_
+                             ? choosers[slot]
+                             : number_at<Elf32_Addr>(slots->bytes(), slot - slots->header.sh_addr));
         }
     }
     return found;

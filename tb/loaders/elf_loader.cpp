@@ -92,7 +92,8 @@ private:
         // Some linkers leave the physical addresses unset.
         const bool has_physical = std::ranges::any_of(segments, &GElf_Phdr::p_paddr);
         for (const GElf_Phdr& segment : segments) {
-            const std::uint64_t address = bias_ + (has_physical ? segment.p_paddr : segment.p_vaddr);
+            const std::uint64_t address =
+                bias_ + (has_physical ? segment.p_paddr : segment.p_vaddr);
             if (segment.p_memsz > segment.p_filesz) {
                 require(address + segment.p_memsz > address, "program headers");
                 zeros_end_ = std::max(zeros_end_, address + segment.p_memsz);
@@ -199,7 +200,9 @@ private:
             }
             (type == STT_FUNC ? functions : image_.symbols).push_back(added);
         }
-        std::ranges::stable_sort(functions, {}, [](const auto& each) { return std::pair{each.name.starts_with('_'), each.name.size()}; });
+        std::ranges::stable_sort(functions, {}, [](const auto& each) {
+            return std::pair{each.name.starts_with('_'), each.name.size()};
+        });
         image_.symbols.insert(image_.symbols.end(), functions.begin(), functions.end());
     }
 

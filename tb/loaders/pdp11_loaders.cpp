@@ -48,8 +48,10 @@ std::string_view tape_block_at(std::string_view tape, std::size_t offset) {
 Image decode_tape(std::string_view bytes) {
     Image image;
     image.machine = "pdp11";
-    // Any leader may come before the first block, blank tape before another, and anything after the last.
-    for (std::size_t at = bytes.find('\1'); (at = bytes.find_first_not_of('\0', at)) != std::string_view::npos;) {
+    // Any leader may come before the first block, blank tape before another, and anything after the
+    // last.
+    for (std::size_t at = bytes.find('\1');
+         (at = bytes.find_first_not_of('\0', at)) != std::string_view::npos;) {
         const std::string_view block = tape_block_at(bytes, at);
         const std::size_t address = word_at(block, 4);
         if (block.size() == tape_header_size) {

@@ -66,7 +66,8 @@ HexRecord parse_record(std::string_view text, std::size_t line) {
     return {static_cast<RecordType>(type), big_endian_value(bytes.substr(1, 2)), std::move(data)};
 }
 
-/// As a .com program starts in its own. The 8086 needs no telling if that begins a multiple of 64 KiB.
+/// As a .com program starts in its own. The 8086 needs no telling if that begins a multiple of 64
+/// KiB.
 void start_in_segment(Image& image, FarAddress entry) {
     image.entry = entry.physical();
     if (entry.segment % 0x1000 != 0) {
@@ -133,7 +134,8 @@ private:
 
 /// The file does not state its word size, so every word must show it.
 void check_width(std::string_view word, std::size_t first_digits, std::size_t line) {
-    if (word.size() != first_digits || word.size() < 2 || word.size() > 16 || !std::has_single_bit(word.size())) {
+    if (word.size() != first_digits || word.size() < 2 || word.size() > 16 ||
+        !std::has_single_bit(word.size())) {
         throw BadImage{quote(word) + " leaves the word size in doubt; write every word with the "
                                      "same 2, 4, 8 or 16 digits",
                        line};
@@ -168,7 +170,8 @@ Image decode_intel_hex(std::string_view text) {
             base = value << (record.type == RecordType::page ? 16 : 4);
             break;
         case RecordType::segment_start:
-            start_in_segment(image, {static_cast<std::uint16_t>(value >> 16), static_cast<std::uint16_t>(value)});
+            start_in_segment(image, {static_cast<std::uint16_t>(value >> 16),
+                                     static_cast<std::uint16_t>(value)});
             break;
         case RecordType::linear_start:
             image.entry = value;
@@ -195,7 +198,12 @@ Image decode_readmemh(std::string_view text, std::optional<std::uint64_t> load_a
             continue;
         }
         std::string known = word; // memory has no unknown bits, so they load as zeros
-        std::ranges::replace_if(known, [](char digit) { return std::string_view{"xXzZ"}.find(digit) != std::string_view::npos; }, '0');
+        std::ranges::replace_if(
+            known,
+            [](char digit) {
+                return std::string_view{"xXzZ"}.find(digit) != std::string_view::npos;
+            },
+            '0');
         const std::uint64_t value = parse_hex(known, words.line());
         digits = digits == 0 ? word.size() : digits;
         check_width(word, digits, words.line());

@@ -194,7 +194,8 @@ std::vector<Procedure> CallStack::profile(Cycles end) const {
 }
 
 bool ProcedureSpan::follow(const CallStack::Change& change) {
-    if (!is_open_ && !(change.is_entry && calls_.procedure(change.procedure).address == procedure_)) {
+    if (!is_open_ &&
+        !(change.is_entry && calls_.procedure(change.procedure).address == procedure_)) {
         return false;
     }
     frames_ += change.is_entry ? 1 : -1;

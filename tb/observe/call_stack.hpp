@@ -30,8 +30,8 @@ public:
         bool is_entry;
         // The rest describes an entry.
         Index caller = 0;
-        Address site = 0;        ///< of the instruction that made the frame
-        bool is_resumed = false; ///< the frame is not new, but its stack runs again
+        Address site = 0;         ///< of the instruction that made the frame
+        bool is_resumed = false;  ///< the frame is not new, but its stack runs again
         bool is_replaced = false; ///< for a frame that leaves: a tail call takes its place next
     };
 
@@ -105,10 +105,12 @@ private:
     std::vector<std::function<void(const Change&)>> listeners_;
 };
 
-/// Tells whether the run is inside a procedure, or inside one that it has passed on to by a tail call.
+/// Tells whether the run is inside a procedure, or inside one that it has passed on to by a tail
+/// call.
 class ProcedureSpan {
 public:
-    ProcedureSpan(const CallStack& calls, Address procedure) : calls_{calls}, procedure_{procedure} {}
+    ProcedureSpan(const CallStack& calls, Address procedure)
+        : calls_{calls}, procedure_{procedure} {}
 
     [[nodiscard]] Address procedure() const { return procedure_; }
     [[nodiscard]] bool is_open() const { return is_open_; }

@@ -6,7 +6,8 @@
 
 namespace callsim {
 
-CallTrace::CallTrace(OutputFile& file, Processor& processor, CallStack& calls, std::optional<Address> region)
+CallTrace::CallTrace(OutputFile& file, Processor& processor, CallStack& calls,
+                     std::optional<Address> region)
     : file_{file}, processor_{processor}, calls_{calls}, events_{std::tmpfile(), &std::fclose} {
     if (!events_) {
         file.fail(errno);

@@ -118,10 +118,11 @@ RunFigures Region::figures() const {
     for (CallStack::Index index = 0; index < closed.shares_.size(); ++index) {
         if (const Share& share = closed.shares_[index]; share.has_run) {
             const Procedure& known = calls_.procedure(index);
-            figures.procedures.push_back(
-                {known.name, known.address, share.calls, total(share.own), share.total, known.need});
+            figures.procedures.push_back({known.name, known.address, share.calls, total(share.own),
+                                          share.total, known.need});
             figures.accounts.push_back(share.own);
-            std::ranges::transform(figures.account, share.own, figures.account.begin(), std::plus{});
+            std::ranges::transform(figures.account, share.own, figures.account.begin(),
+                                   std::plus{});
         }
     }
     return figures;

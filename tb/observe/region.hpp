@@ -29,7 +29,8 @@ struct RunFigures {
 class Region {
 public:
     /// The costs may begin to be measured later, but before the run.
-    Region(Board& board, CallStack& calls, Address procedure, const std::optional<CallCosts>& costs);
+    Region(Board& board, CallStack& calls, Address procedure,
+           const std::optional<CallCosts>& costs);
 
     [[nodiscard]] Address procedure() const { return span_.procedure(); }
     [[nodiscard]] std::uint64_t entries() const { return entries_; }

@@ -19,7 +19,11 @@ STORED = ROOT / "docs/studies/results"
 KEPT = ("cycles", "cycles_interval.", "layouts", "calls", "phases.", "checks", "body", "library",
         "causes.spill", "causes.fill", "counters.compiler.checkr3.", "cost", "optimum", "programs",
         "ratio", "ratio_interval.", "difference", "ratios.body", "ratios.microseconds_at_fmax",
-        "luts", "flip_flops", "ram_blocks", "fmax_mhz", "microseconds_at_fmax", "image_hash")
+        "luts", "flip_flops", "ram_blocks", "fmax_mhz", "microseconds_at_fmax", "image_hash",
+        "stall_cycles", "run_cycles")
+
+# These run Debian's builds of other people's programs, so their figures move with its updates.
+NOT_REPEATABLE = ("real-software",)
 
 
 def study_names() -> list[str]:
@@ -125,6 +129,11 @@ class Sweeper:
         """Runs some of a study's stored points. Gives a line for each of the study's files, and
         one for each run, which changes if any of its kept figures does."""
         keys = tomllib.loads((STUDIES / f"{study}.toml").read_text())
+        files = [f"{study}.toml {digest(keys)}",
+                 *(f"{path.name} {digest(read_rows(path))}"
+                   for path in sorted(STORED.glob(f"{study}.*csv")))]
+        if study in NOT_REPEATABLE:
+            return files
         parameters = sorted({name for table in [keys, *keys.get("case", [])]
                              for name in table.get("parameters", {})})
         rows = points(study)
@@ -135,8 +144,5 @@ class Sweeper:
         copy_kept_columns(self.folder / "results.csv", self.folder / "sample.csv")
         # The bytes of an x86 image depend on the host's linker, though its cycles do not.
         runs = [run | {"image_hash": ""} for run in read_rows(self.folder / "sample.csv")]
-        return [f"{study}.toml {digest(keys)}",
-                *(f"{path.name} {digest(read_rows(path))}"
-                  for path in sorted(STORED.glob(f"{study}.*csv"))),
-                *(f"point {index + 1}: {run['cycles']} cycles {digest(run)}"
-                  for index, run in zip(indices, runs, strict=True))]
+        return [*files, *(f"point {index + 1}: {run['cycles']} cycles {digest(run)}"
+                          for index, run in zip(indices, runs, strict=True))]

@@ -142,7 +142,8 @@ void set_choice(ProgramRequest& program, const std::string& key, const matrix::V
     }
 }
 
-void set_key(Entry& entry, const std::string& key, const toml::node& node, const std::filesystem::path& folder) {
+void set_key(Entry& entry, const std::string& key, const toml::node& node,
+             const std::filesystem::path& folder) {
     constexpr std::int64_t longest_timeout = 1'000'000;
     if (key == "name") {
         entry.name = text_value(key, node);
@@ -169,7 +170,8 @@ void set_key(Entry& entry, const std::string& key, const toml::node& node, const
             {"name",       "program",  "programs",  "machine",    "machines", "board",
              "config",     "settings", "load_at",   "start",      "tags",     "input",
              "max_cycles", "timeout",  "status",    "output",     "cycles",   "instructions",
-             "counters",   "causes",   "registers", "procedures", "memory",   "call_costs", "arguments", "root"});
+             "counters",   "causes",   "registers", "procedures", "memory",   "call_costs",
+             "arguments",  "root"});
         fail_at(node.source(), fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant));
     }
 }

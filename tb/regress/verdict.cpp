@@ -135,7 +135,8 @@ void compare_results(Verdict& verdict, const Entry& entry, const Job& job,
     if (statistics.is_object()) {
         verdict.statistics = statistics.dump();
         verdict.has_figures = true;
-        verdict.cycles = statistics.value("/region/run_cycles"_json_pointer, statistics.at("cycles"));
+        verdict.cycles =
+            statistics.value("/region/run_cycles"_json_pointer, statistics.at("cycles"));
         verdict.instructions = statistics.at("instructions");
     }
     if (status != entry.status) {

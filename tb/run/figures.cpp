@@ -9,8 +9,9 @@ RunFigures figures_of(const Simulation& simulation) {
         return simulation.region()->figures();
     }
     const Processor& cpu = simulation.processor();
-    RunFigures figures{Readings::now(cpu, find_all<Counter>(simulation.board()), simulation.call_costs()),
-                       cpu.account(), simulation.calls().profile(cpu.cycles())};
+    RunFigures figures{
+        Readings::now(cpu, find_all<Counter>(simulation.board()), simulation.call_costs()),
+        cpu.account(), simulation.calls().profile(cpu.cycles())};
     if (simulation.causes()) {
         figures.accounts = simulation.causes()->accounts();
     }

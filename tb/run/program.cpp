@@ -78,7 +78,8 @@ Address Program::entry() const {
 }
 
 Program configure_program(const ProgramRequest& request) {
-    Program program{.name = request.path.string(), .inputs = {request.path}, .invocation = request.invocation};
+    Program program{
+        .name = request.path.string(), .inputs = {request.path}, .invocation = request.invocation};
     std::vector<std::string_view> suited = translators_of(request.path);
     const bool is_source = !suited.empty();
     if (is_source && request.load_at) {

@@ -160,7 +160,8 @@ void Recordings::record_only_in(const std::string& procedure) {
     waves_->pause(0, true);
     simulation_.calls().listen([this, span = ProcedureSpan{simulation_.calls(), address}](
                                    const CallStack::Change& change) mutable {
-        if (const bool was_open = span.is_open(); span.follow(change) && span.is_open() != was_open) {
+        if (const bool was_open = span.is_open();
+            span.follow(change) && span.is_open() != was_open) {
             waves_->pause(change.cycle, was_open);
         }
     });

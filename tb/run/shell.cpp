@@ -60,7 +60,8 @@ std::vector<std::string> command_words(const ProgramRequest& request) {
     add("--load-at", request.load_at ? std::to_string(*request.load_at) : "");
     add("--start", request.start ? std::to_string(*request.start) : "");
     add("--root", request.invocation.root.string());
-    if (!request.invocation.root.empty() && request.invocation.changes == Invocation::Changes::discarded) {
+    if (!request.invocation.root.empty() &&
+        request.invocation.changes == Invocation::Changes::discarded) {
         words.emplace_back("--discard-changes");
     }
     return words;

@@ -64,9 +64,11 @@ Simulation::Simulation(const Program& program, Terminal& terminal)
     processor().start_at(program.entry());
     set_starting_registers(processor(), program);
     follow_calls();
-    if (program.settings.has(region_setting.name) && !program.settings.get(region_setting).empty()) {
+    if (program.settings.has(region_setting.name) &&
+        !program.settings.get(region_setting).empty()) {
         region_ = std::make_shared<Region>(
-            *board_, calls_, address_of(program, program.settings.get(region_setting)), call_costs_);
+            *board_, calls_, address_of(program, program.settings.get(region_setting)),
+            call_costs_);
     }
 }
 

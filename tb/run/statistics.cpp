@@ -75,7 +75,8 @@ Json microcode_of(const Program& program) {
 
 Json counters_of(const Board& board, const Readings& readings) {
     Json counters = Json::object();
-    for (auto value = readings.counters.begin(); const Counter* counter : find_all<Counter>(board)) {
+    for (auto value = readings.counters.begin();
+         const Counter* counter : find_all<Counter>(board)) {
         counters[name_below(board, *counter)] = *value++;
     }
     for (const auto& [name, count] : readings.costs.counts) {

@@ -72,7 +72,8 @@ std::vector<std::string> arguments_value(const toml::node& node) {
     }
     std::vector<std::string> arguments;
     for (const toml::node& argument : *node.as_array()) {
-        if (arguments.emplace_back(text_value("an argument", argument)).find('\0') != std::string::npos) {
+        if (arguments.emplace_back(text_value("an argument", argument)).find('\0') !=
+            std::string::npos) {
             fail_at(argument.source(), "an argument cannot hold a NUL");
         }
     }

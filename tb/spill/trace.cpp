@@ -168,15 +168,18 @@ Trace read_trace(const std::filesystem::path& path) {
             block.remove_prefix(plain_text(block, path).data() - block.data());
         }
         // The last line waits, as it may go on, and so do the marks that may end the file.
-        const std::size_t last = unread.append(block).find_last_not_of(std::string_view{"\x1A\0\r\n", 4});
-        const std::size_t whole = unread.find_last_of("\r\n", last == std::string::npos ? unread.rfind('\n') : last) + 1;
+        const std::size_t last =
+            unread.append(block).find_last_not_of(std::string_view{"\x1A\0\r\n", 4});
+        const std::size_t whole =
+            unread.find_last_of("\r\n", last == std::string::npos ? unread.rfind('\n') : last) + 1;
         reader.add_lines(std::string_view{unread}.substr(0, whole));
         reader.make_room();
         if (unread.erase(0, whole).size() > longest_line) {
             reader.refuse("a line is longer than the limit of 1 MiB");
         }
     });
-    reader.add_lines(unread.substr(0, unread.find_last_not_of(std::string_view{"\x1A\0\r\n", 4}) + 1));
+    reader.add_lines(
+        unread.substr(0, unread.find_last_not_of(std::string_view{"\x1A\0\r\n", 4}) + 1));
     return reader.finish();
 }
 

@@ -25,9 +25,13 @@ Json result_of_layouts(std::span<const Json> runs) {
     return result;
 }
 
-/// Equal for points that must print the same: those of one program, parameters, arguments and input.
+/// Equal for points that must print the same: those of one program, parameters, arguments and
+/// input.
 std::string job_of(const Point& point) {
-    nlohmann::json job = {{"program", point.subject->name}, {"input", point.subject->input}, {"arguments", point.subject->arguments}, {"root", point.subject->root}};
+    nlohmann::json job = {{"program", point.subject->name},
+                          {"input", point.subject->input},
+                          {"arguments", point.subject->arguments},
+                          {"root", point.subject->root}};
     for (const auto& choice : point.choices) {
         if (choice->kind == Choice::Kind::parameter) {
             job["parameters"][choice->column] = choice->text();

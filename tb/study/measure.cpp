@@ -78,7 +78,8 @@ std::string digest_of(const Image& image) {
         digest.add(fmt::format("{} {}", symbol.name, symbol.value));
     }
     for (const Image::Note& note : image.notes) {
-        digest.add(fmt::format("{} {} {} {}", note.kind, note.text, note.address, note.size));
+        digest.add(fmt::format("{} {} {} {} {}", note.kind, note.text, note.address, note.size,
+                               note.bytes));
     }
     return digest.text();
 }
@@ -181,6 +182,8 @@ Json replay_calls_of(const Program& program, const Point& point) {
     spill::Trace trace = spill::read_trace(folder / "calls");
     trace.name = "the calls of " + program.name;
     Json row = replay_point(trace, point.settings());
+    row["run_cycles"] = run["cycles"];
+    row["run_instructions"] = run["instructions"];
     row["image_hash"] = run["image_hash"];
     return row;
 }
@@ -231,7 +234,8 @@ std::string build_identity(const Point& point) {
     for (const auto& choice : point.choices) {
         if (choice->kind == Choice::Kind::parameter ||
             (choice->kind == Choice::Kind::setting &&
-             (point.subject->replay ? !choice->column.starts_with("regstack.") && !choice->column.starts_with("spill.")
+             (point.subject->replay ? !choice->column.starts_with("regstack.") &&
+                                          !choice->column.starts_with("spill.")
                                     : !is_only_timing(choice->column)))) {
             identity += " " + choice->value.dump();
         }

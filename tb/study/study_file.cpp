@@ -18,9 +18,9 @@ using matrix::Axis;
 using matrix::Keyed;
 
 const std::vector<std::string> study_keys = {
-    "programs",   "traces",  "machines", "board",       "config",   "input",
-    "max_cycles", "timeout", "settings", "parameters",  "labels",   "title",
-    "chart",      "case",    "layouts",  "same_output", "baseline", "synthesis", "arguments", "root"};
+    "programs", "traces",      "machines",   "board",     "config",    "input", "max_cycles",
+    "timeout",  "settings",    "parameters", "labels",    "title",     "chart", "case",
+    "layouts",  "same_output", "baseline",   "synthesis", "arguments", "root"};
 
 const std::map<std::string, Choice::Kind> choice_kinds = {{"settings", Choice::Kind::setting},
                                                           {"parameters", Choice::Kind::parameter},
@@ -76,7 +76,9 @@ public:
         all.insert(all.end(), axes_.begin(), axes_.end());
         limit.add(all, table_, std::max(common_.layouts, 1U));
         const std::uint64_t subjects = files_.front().size() * (machines_ ? machines_->size() : 1);
-        limit.add_bytes(subjects * (common_.input.size() + sizeof(std::string) * common_.arguments.size()), table_);
+        limit.add_bytes(subjects *
+                            (common_.input.size() + sizeof(std::string) * common_.arguments.size()),
+                        table_);
     }
 
     void add_points(Study& study) const {

@@ -58,7 +58,9 @@ void label_surroundings(std::vector<Point>& points) {
     }
     for (const auto& [column, which] : {std::pair{"board", &Subject::board},
                                         {"config", &Subject::config},
-                                        {"arguments", &Subject::arguments}, {"root", &Subject::root}, {"input", &Subject::input}}) {
+                                        {"arguments", &Subject::arguments},
+                                        {"root", &Subject::root},
+                                        {"input", &Subject::input}}) {
         if (varies_for_a_program(subjects, which) && !is_chosen(points, column)) {
             add_label(points, column, which);
         }

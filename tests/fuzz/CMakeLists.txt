@@ -1,6 +1,7 @@
 callsim_library(fuzz SOURCES targets.cpp
   USES callsim::run
-  PRIVATE_USES callsim::conform callsim::debug callsim::diff callsim::regress callsim::spill callsim::study)
+  PRIVATE_USES callsim::conform callsim::debug callsim::diff callsim::regress callsim::spill callsim::study
+               callsim::toolchain_masm)
 callsim_tests(fuzz SOURCES targets_test.cpp USES callsim::fuzz)
 
 # It links only with Clang; see ./dev fuzz.

@@ -16,6 +16,8 @@
 #include "callsim/spill/trace.hpp"
 #include "callsim/study/synthesis.hpp"
 #include "callsim/toolchain/image/formats.hpp"
+#include "callsim/toolchain/masm/assembler.hpp"
+#include "callsim/toolchain/masm/resemblance.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 #include "callsim/toolchain/support/text.hpp"
@@ -94,6 +96,22 @@ Target assembler(const std::string& machine, const std::string& extension) {
             [=] { return examples_named(folder, extension); }};
 }
 
+/// The translation alone, since nasm is not ours to try.
+void translate_masm(const std::string& source) {
+    masm::resemblance_to_masm(source);
+    masm::translation_for_nasm("input.asm", [&](const std::filesystem::path& path) {
+        return path == "input.asm" ? source : read_example(path);
+    });
+}
+
+constexpr std::string_view turbo_seed =
+    R"({$mode objfpc} {$ifdef x} no {$else} uses crt, sysutils; {$endif}
+    const a: array [1..2] of string[3] = ('ab'#33, 'c'); type r = array of word; t = function(b: byte): int64;
+    var s: string; d: r; l: longint; x: real; f: file of char; p: ^integer; w: t;
+    function g(b: byte): int64; begin exit(b shl 9 xor $ff) end;
+    begin setlength(d, 2); w := @g; for l in d do case l of 1..3: break else x := l / 3 end;
+    str(x:5:1, s); val(s, l); rewrite(f); inc(p); writeln(copy(s + a[1], 2, 3), format('%d', [w(1)]), x) end.)";
+
 /// The source's length picks the convention.
 Target compiler(const Machine& machine) {
     return {[&machine](const std::string& source) {
@@ -104,7 +122,11 @@ Target compiler(const Machine& machine) {
                                    .assignments = {"compiler.convention=" + convention}},
                                   source));
             },
-            [] { return examples_named("programs/pascal/", ".pas"); }};
+            [] {
+                Texts texts = examples_named("programs/pascal/", ".pas");
+                texts.emplace_back(turbo_seed);
+                return texts;
+            }};
 }
 
 Target loader(const std::string& extension) {
@@ -235,6 +257,26 @@ std::map<std::string, Target> all_targets() {
         {"source.sam", assembler("samson", ".sam")},
         {"source.bal", assembler("s360", ".bal")},
         {"source.asm", assembler("i8086", ".asm")},
+        {"source.masm",
+         {translate_masm, [] { return examples_named("programs/i8086/masm/", ".asm"); }}},
+        {"source.job",
+         {assembler("s360", ".bal").consume,
+          [] {
+              return Texts{
+                  "//J JOB\n//SYSIN DD *\n USING *,15\n.L AIF (T'C EQ 'C' AND 1).M\n AGO .L\n.M "
+                  "XREAD C\n XPRNT C\n"
+                  " BR 14\nC DC CL9'A',FL.3S1'1',S(C)\n END\n/*\n//FT05F001 DD DATA\n0A\n/*\n",
+                  "$JOB\n XDUMP\n END\n$ENTRY\n1\n$STOP\n"};
+          }}},
+        {"image.exe",
+         {[](const std::string& bytes) {
+              run_briefly(prepare_program({as_file("input.exe", bytes)}));
+          },
+          [] {
+              return Texts{{"MZ\x24\0\1\0\1\0\2\0\0\0\0\0\0\0\x40\0\0\0\0\0\0\0\x1C\0\0\0\2\0\0\0"
+                            "\xCD\x20\0\0",
+                            36}};
+          }}},
         {"board", {configure_board, boards}},
         {"statistics", {explain_statistics, [] { return Texts{std::string{saved_run}}; }}},
         {"event",

@@ -110,7 +110,8 @@ class Build {
 public:
     Build(fs::path source, unsigned bits, const std::string& flags, Library library)
         : source_{std::move(source)}, bits_{bits}, flags_{split_flags(flags)},
-          library_{std::ranges::any_of(flags_, needs_minimal_library) ? Library::minimal : library} {
+          library_{std::ranges::any_of(flags_, needs_minimal_library) ? Library::minimal
+                                                                      : library} {
         std::erase(flags_, "-pipe"); // it would feed the list of headers to the assembler
     }
 
@@ -120,13 +121,15 @@ public:
             folder_.write(fs::path{"source"} / source_.filename(),
                           line_directive(source_) + std::string{plain_text(text, source_)});
         HostResult result = compile_copy(copy);
-        if (!result.succeeded() && library_ == Library::system && mentions(result.err, {"`_start'"})) {
+        if (!result.succeeded() && library_ == Library::system &&
+            mentions(result.err, {"`_start'"})) {
             library_ = Library::minimal;
             result = compile_copy(copy);
         }
         read_inputs(result, read);
         Words warnings = warnings_of(result);
-        return {read_file(folder_ / "program"), read_file(folder_ / "listing"), std::move(warnings)};
+        return {read_file(folder_ / "program"), read_file(folder_ / "listing"),
+                std::move(warnings)};
     }
 
     [[nodiscard]] Executable link_object(const std::string& object) const {
@@ -139,23 +142,26 @@ private:
         const fs::path home = source_.has_parent_path() ? source_.parent_path() : ".";
         Words options = {"-g", "-iquote", home, "-x", "c", copy, "-x", "none"};
         if (home.string().find('=') == std::string::npos) { // gcc would split the option there
-            options.push_back("-fdebug-prefix-map=" + copy.parent_path().string() + "=" + home.string());
+            options.push_back("-fdebug-prefix-map=" + copy.parent_path().string() + "=" +
+                              home.string());
         }
         options.insert(options.end(), flags_.begin(), flags_.end());
         options.insert(options.end(),
-                       {"-Xassembler", "-adln=" + folder_.write("listing", "").string(), "-MD", "-MT",
-                        "program", "-MF", "-", "-Wl,--trace"});
+                       {"-Xassembler", "-adln=" + folder_.write("listing", "").string(), "-MD",
+                        "-MT", "program", "-MF", "-", "-Wl,--trace"});
         return link(options);
     }
 
     [[nodiscard]] HostResult link(Words options) const {
-        // ld would put a 32-bit program in the middle of RAM, which leaves no room for a large array.
+        // ld would put a 32-bit program in the middle of RAM, which leaves no room for a large
+        // array.
         options.insert(options.begin(), {"-static", "-no-pie", "-Wl,-Ttext-segment=0x400000",
                                          "-Wl,--build-id=none,-z,noexecstack"});
         options.insert(options.end(), {"-o", folder_.write("program", ""), "-x", "none"});
         if (library_ == Library::minimal) {
             compile_library();
-            options.insert(options.end(), {folder_ / "library.o", "-nostdlib", "-Wl,--gc-sections"});
+            options.insert(options.end(),
+                           {folder_ / "library.o", "-nostdlib", "-Wl,--gc-sections"});
         } else {
             options.emplace_back("-lm");
         }

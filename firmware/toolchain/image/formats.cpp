@@ -142,7 +142,8 @@ std::string_view obstacle(const Image& image, ImageFormat format) {
     if (format != ImageFormat::elf && std::ranges::any_of(image.notes, [](const Image::Note& note) {
             return note.is_starting_register() || note.kind == "job";
         })) {
-        return "this format cannot hold the registers that the program starts with, or its job; use .elf";
+        return "this format cannot hold the registers that the program starts with, or its job; "
+               "use .elf";
     }
     if (format == ImageFormat::bk && (is_empty || end - start > 0xFFFF)) {
         return "a BK-0010 image holds from 1 to 65,535 bytes";

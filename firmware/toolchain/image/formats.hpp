@@ -6,7 +6,16 @@
 
 namespace callsim {
 
-enum class ImageFormat : std::uint8_t { elf, absolute_loader, raw, bk, com, intel_hex, readmemh, exe };
+enum class ImageFormat : std::uint8_t {
+    elf,
+    absolute_loader,
+    raw,
+    bk,
+    com,
+    intel_hex,
+    readmemh,
+    exe
+};
 
 /// Where a DOS .com program is put: at offset 100h of segment 1000h, below the first stack word.
 inline constexpr std::uint64_t com_segment_start = 0x10000;

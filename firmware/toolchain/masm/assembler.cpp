@@ -20,7 +20,8 @@ std::vector<Line> statements_of(assembler::SourceFiles& files) {
     try {
         return expand(source);
     } catch (const SyntaxError& error) {
-        throw InputError{fmt::format("{}:{}: error: {}", files.describe(source.line().place), error.column, error.what())};
+        throw InputError{fmt::format("{}:{}: error: {}", files.describe(source.line().place),
+                                     error.column, error.what())};
     }
 }
 
@@ -34,17 +35,27 @@ void set_start(Image& image, bool is_com) {
     if (!is_com) {
         start_like_exe(image, entry, {value_of(start::ss), value_of(start::sp)});
     }
-    std::erase_if(image.symbols, [](const Image::Symbol& symbol) { return symbol.name.starts_with(start::prefix); });
+    std::erase_if(image.symbols, [](const Image::Symbol& symbol) {
+        return symbol.name.starts_with(start::prefix);
+    });
 }
 
 } // namespace
+
+std::string translation_for_nasm(const std::filesystem::path& path, const FileReader& read) {
+    assembler::SourceFiles files{read};
+    files.open(path);
+    return Translator{files, statements_of(files)}.text();
+}
 
 Translation assemble(const std::filesystem::path& path, const FileReader& read) {
     assembler::SourceFiles files{read};
     files.open(path);
     const Translator translator{files, statements_of(files)};
-    Translation translation = nasm::assemble_8086(path, com_segment_start, [&](const auto& /*path*/) { return translator.text(); });
-    translation.warnings.insert(translation.warnings.end(), translator.warnings().begin(), translator.warnings().end());
+    Translation translation = nasm::assemble_8086(
+        path, com_segment_start, [&](const auto& /*path*/) { return translator.text(); });
+    translation.warnings.insert(translation.warnings.end(), translator.warnings().begin(),
+                                translator.warnings().end());
     set_start(translation.image, translator.is_com());
     return translation;
 }
@@ -56,14 +67,18 @@ Translation assemble_either(const std::filesystem::path& path, const FileReader&
     };
     const std::optional<Resemblance> sign = resemblance_to_masm(plain_text(bytes, path));
     const auto with_warning = [&](Translation translation, std::string_view text) {
-        translation.warnings.push_back(fmt::format("{}:{}: warning: {}", path.string(), sign->line, text));
+        translation.warnings.push_back(
+            fmt::format("{}:{}: warning: {}", path.string(), sign->line, text));
         return translation;
     };
     try {
         Translation translation = nasm::assemble_8086(path, com_segment_start, read_once);
-        return !sign ? translation
-                     : with_warning(std::move(translation), "this looks like MASM's syntax, but is read as nasm's, where a variable's "
-                                                            "bare name is its address; set assembler.syntax to masm or nasm");
+        return !sign
+                   ? translation
+                   : with_warning(
+                         std::move(translation),
+                         "this looks like MASM's syntax, but is read as nasm's, where a variable's "
+                         "bare name is its address; set assembler.syntax to masm or nasm");
     } catch (const InputError& refusal) {
         if (!sign) {
             throw;
@@ -72,8 +87,10 @@ Translation assemble_either(const std::filesystem::path& path, const FileReader&
             return assemble(path, read_once);
         }
         try {
-            return with_warning(assemble(path, read_once), "nasm refuses this source, so it is read as MASM's, where a variable's bare "
-                                                           "name is its value; set assembler.syntax to masm or nasm");
+            return with_warning(
+                assemble(path, read_once),
+                "nasm refuses this source, so it is read as MASM's, where a variable's bare "
+                "name is its value; set assembler.syntax to masm or nasm");
         } catch (const InputError&) {
             throw refusal;
         }

@@ -7,6 +7,8 @@
 /// Every function throws InputError. The caller sets Image::machine.
 namespace callsim::masm {
 
+std::string translation_for_nasm(const std::filesystem::path& path, const FileReader& read);
+
 Translation assemble(const std::filesystem::path& path, const FileReader& read);
 
 /// As nasm's syntax if nasm accepts it, and otherwise as MASM's if it looks so.

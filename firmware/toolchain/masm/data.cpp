@@ -12,8 +12,11 @@ namespace callsim::masm {
 namespace {
 
 std::string bytes_of(const std::string& text) {
-    const bool is_plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 127 && c != '"'; });
-    return is_plain ? '"' + text + '"' : fmt::to_string(fmt::join(std::vector<unsigned char>{text.begin(), text.end()}, ","));
+    const bool is_plain =
+        std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 127 && c != '"'; });
+    return is_plain ? '"' + text + '"'
+                    : fmt::to_string(
+                          fmt::join(std::vector<unsigned char>{text.begin(), text.end()}, ","));
 }
 
 } // namespace
@@ -31,9 +34,13 @@ void Translator::define_data(Cursor& cursor, Symbol& symbol) {
 /// Gives an expression for the number of elements.
 std::string Translator::translate_items(Cursor& cursor, Symbol& symbol, unsigned depth) {
     if (depth > assembler::limits::expression_depth) {
-        throw SyntaxError{cursor.peek().column, fmt::format("nesting is limited to {} levels", assembler::limits::expression_depth)};
+        throw SyntaxError{cursor.peek().column, fmt::format("nesting is limited to {} levels",
+                                                            assembler::limits::expression_depth)};
     }
-    const std::string directive = symbol.size == 1 ? "db " : symbol.size == 2 ? "dw " : symbol.size == 4 ? "dd " : "dq ";
+    const std::string directive = symbol.size == 1   ? "db "
+                                  : symbol.size == 2 ? "dw "
+                                  : symbol.size == 4 ? "dd "
+                                                     : "dq ";
     std::size_t plain_elements = 0;
     std::string repeated_elements;
     std::vector<std::string> items;
@@ -44,9 +51,12 @@ std::string Translator::translate_items(Cursor& cursor, Symbol& symbol, unsigned
         items.clear();
     };
     do {
-        const bool is_string = symbol.size == 1 && cursor.peek().kind == Token::Kind::string && cursor.peek().text.size() != 1;
+        const bool is_string = symbol.size == 1 && cursor.peek().kind == Token::Kind::string &&
+                               cursor.peek().text.size() != 1;
         const std::size_t count = is_string ? cursor.peek().text.size() : 1;
-        const Operand value = is_string ? Operand{bytes_of(cursor.take().text)} : cursor.accept("?") ? Operand{"0"} : parse_operand(cursor);
+        const Operand value = is_string            ? Operand{bytes_of(cursor.take().text)}
+                              : cursor.accept("?") ? Operand{"0"}
+                                                   : parse_operand(cursor);
         const bool is_repeated = cursor.accept("DUP");
         if (symbol.length.empty()) {
             symbol.length = is_repeated ? value.text : "1";
@@ -64,12 +74,15 @@ std::string Translator::translate_items(Cursor& cursor, Symbol& symbol, unsigned
         }
         flush();
         cursor.expect("(");
-        if ((cursor.peek().kind != Token::Kind::string || cursor.peek().text.size() == 1) && cursor.peek(1).word == ")") { // far quicker than %rep
-            emit(fmt::format("times {} {}{}", value.text, directive, cursor.accept("?") ? "0" : parse_operand(cursor).text));
+        if ((cursor.peek().kind != Token::Kind::string || cursor.peek().text.size() == 1) &&
+            cursor.peek(1).word == ")") { // far quicker than %rep
+            emit(fmt::format("times {} {}{}", value.text, directive,
+                             cursor.accept("?") ? "0" : parse_operand(cursor).text));
             repeated_elements += "+" + value.text;
         } else {
             emit("%rep " + value.text);
-            repeated_elements += fmt::format("+{}*{}", value.text, translate_items(cursor, symbol, depth + 1));
+            repeated_elements +=
+                fmt::format("+{}*{}", value.text, translate_items(cursor, symbol, depth + 1));
             emit("%endrep");
         }
         cursor.expect(")");

@@ -20,20 +20,25 @@ using Texts = std::vector<std::string>;
 
 std::string take_word(Scanner& scanner) {
     scanner.column();
-    return upper_case(scanner.take_while([](char c) { return is_in_name(c) || c == '.' || c == '&'; }));
+    return upper_case(
+        scanner.take_while([](char c) { return is_in_name(c) || c == '.' || c == '&'; }));
 }
 
 /// Within quotes a parameter needs an ampersand beside it. That only joins, and goes.
 std::string substituted(std::string_view line, const Bindings& bindings) {
     std::string result;
     char open_quote = 0;
-    for (Scanner scanner{line, '\0'}; !scanner.rest().empty() && result.size() <= assembler::limits::line_bytes;) {
+    for (Scanner scanner{line, '\0'};
+         !scanner.rest().empty() && result.size() <= assembler::limits::line_bytes;) {
         const std::string_view name = scanner.take_while(is_in_name);
         const auto bound = bindings.find(upper_case(name));
         if (name.empty()) {
             const char c = result.append(scanner.take(1)).back();
-            open_quote = c == open_quote ? '\0' : open_quote == 0 && (c == '\'' || c == '"') ? c : open_quote;
-        } else if (bound == bindings.end() || (open_quote != 0 && !result.ends_with('&') && !scanner.rest().starts_with('&'))) {
+            open_quote = c == open_quote                              ? '\0'
+                         : open_quote == 0 && (c == '\'' || c == '"') ? c
+                                                                      : open_quote;
+        } else if (bound == bindings.end() || (open_quote != 0 && !result.ends_with('&') &&
+                                               !scanner.rest().starts_with('&'))) {
             result += name;
         } else {
             result.resize(result.size() - (result.ends_with('&') ? 1 : 0));
@@ -57,7 +62,8 @@ Texts take_arguments(Scanner& scanner) {
             }
             const bool is_bracket = c == '<' ? depth++ == 0 : c == '>' && depth > 0 && --depth == 0;
             const std::size_t last = c == '\'' || c == '"' ? scanner.rest().find(c, 1) : 0;
-            const std::string_view piece = scanner.take(std::min(last, scanner.rest().size() - 1) + 1);
+            const std::string_view piece =
+                scanner.take(std::min(last, scanner.rest().size() - 1) + 1);
             text += is_bracket ? "" : piece;
         }
         text.erase(text.find_last_not_of(" \t") + 1);
@@ -98,11 +104,14 @@ private:
         bool was_active; ///< outside it
     };
 
-    [[nodiscard]] bool is_active() const { return conditions_.empty() || conditions_.back().is_active; }
+    [[nodiscard]] bool is_active() const {
+        return conditions_.empty() || conditions_.back().is_active;
+    }
 
     void keep(std::string_view text) {
         const Tokens tokens = tokens_of(text);
-        if (tokens.size() > 1 && is_among(tokens[1].word, " : = EQU DB DW DD LABEL PROC SEGMENT ")) {
+        if (tokens.size() > 1 &&
+            is_among(tokens[1].word, " : = EQU DB DW DD LABEL PROC SEGMENT ")) {
             defined_.insert(tokens[0].word);
         }
         if (!tokens.empty()) {
@@ -119,7 +128,8 @@ private:
         if (test.ends_with('B')) {
             return texts[0].empty() == (test == "IFB");
         }
-        return (test.ends_with('I') ? upper_case(texts[0]) == upper_case(texts[1]) : texts[0] == texts[1]) == test.starts_with("IFIDN");
+        return (test.ends_with('I') ? upper_case(texts[0]) == upper_case(texts[1])
+                                    : texts[0] == texts[1]) == test.starts_with("IFIDN");
     }
 
     bool follow_condition(Scanner& scanner) {
@@ -127,10 +137,12 @@ private:
         const bool is_numeric = word == "IF" || word == "IFE";
         if (is_numeric || is_among(word, " IFB IFNB IFDEF IFNDEF IFIDN IFIDNI IFDIF IFDIFI ")) {
             conditions_.push_back({source_.line().place, is_numeric && is_active(),
-                                   is_active() && (is_numeric || holds(word, scanner)), is_active()});
+                                   is_active() && (is_numeric || holds(word, scanner)),
+                                   is_active()});
         } else if (!is_among(word, " ELSE ELSEIF ENDIF ")) {
             return false;
-        } else if (conditions_.empty() || (word == "ELSEIF" && conditions_.back().was_active && !conditions_.back().is_for_nasm)) {
+        } else if (conditions_.empty() || (word == "ELSEIF" && conditions_.back().was_active &&
+                                           !conditions_.back().is_for_nasm)) {
             throw SyntaxError{1, word + " has no IF before it"};
         }
         Condition& condition = conditions_.back();
@@ -173,10 +185,14 @@ private:
         } else if (word == "INCLUDE") {
             const Texts names = take_arguments(scanner);
             const bool is_quoted = !names.empty() && names[0].find_first_of("'\"") == 0;
-            source_.include(names.empty() ? "" : is_quoted ? tokens_of(names[0])[0].text : names[0], column);
+            source_.include(names.empty() ? ""
+                            : is_quoted   ? tokens_of(names[0])[0].text
+                                          : names[0],
+                            column);
         } else if (word == "COMMENT") {
             skip_comment(scanner);
-        } else if (!is_among(word, " TITLE SUBTTL SUBTITLE PAGE PURGE ") && !(word.empty() && scanner.peek() == '#')) {
+        } else if (!is_among(word, " TITLE SUBTTL SUBTITLE PAGE PURGE ") &&
+                   !(word.empty() && scanner.peek() == '#')) {
             keep(std::string(column - 1, ' ') + text.substr(column - 1));
         }
         if (word == "END") {
@@ -188,7 +204,8 @@ private:
         const assembler::Place start = source_.line().place;
         scanner.column();
         const std::string delimiter{scanner.take(1)};
-        for (std::string_view rest = scanner.rest(); rest.find(delimiter) == std::string_view::npos; rest = source_.line().text) {
+        for (std::string_view rest = scanner.rest(); rest.find(delimiter) == std::string_view::npos;
+             rest = source_.line().text) {
             if (!source_.advance_within()) {
                 source_.point_at(start);
                 throw SyntaxError{1, "this comment is never closed"};
@@ -204,11 +221,16 @@ private:
             Scanner scanner{source_.line().text, ';'};
             const std::string first = take_word(scanner);
             if (first == "LOCAL" && depth == 1) {
-                std::ranges::transform(take_arguments(scanner), std::back_inserter(locals), upper_case);
+                std::ranges::transform(take_arguments(scanner), std::back_inserter(locals),
+                                       upper_case);
                 continue;
             }
-            depth += is_among(first, " REPT REPEAT IRP IRPC FOR FORC ") || take_word(scanner) == "MACRO" ? 1 : 0;
-            Scanner named{source_.line().text, ';'}; // emu8086 and TASM let the name stand before it
+            depth +=
+                is_among(first, " REPT REPEAT IRP IRPC FOR FORC ") || take_word(scanner) == "MACRO"
+                    ? 1
+                    : 0;
+            Scanner named{source_.line().text,
+                          ';'}; // emu8086 and TASM let the name stand before it
             take_word(named);
             if ((first == "ENDM" || take_word(named) == "ENDM") && --depth == 0) {
                 return body;
@@ -242,9 +264,10 @@ private:
         const std::size_t count = rounds.size();
         source_.expand({.body = std::move(body),
                         .rounds = count,
-                        .substitute = [rounds = std::move(rounds)](std::string_view line, std::size_t round) {
-                            return substituted(line, rounds[round]);
-                        },
+                        .substitute =
+                            [rounds = std::move(rounds)](std::string_view line, std::size_t round) {
+                                return substituted(line, rounds[round]);
+                            },
                         .argument_count = 0,
                         .condition_depth = conditions_.size()});
     }
@@ -262,7 +285,8 @@ private:
         const Tokens count = tokens_of(scanner.rest());
         const std::string digits = count.size() == 1 ? count[0].word : "";
         std::uint16_t rounds = 0;
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), rounds);
+        const auto [end, error] =
+            std::from_chars(digits.data(), digits.data() + digits.size(), rounds);
         const bool is_plain = error == std::errc{} && end == digits.data() + digits.size();
         if (!is_plain) {
             keep("REPT " + std::string{scanner.rest()});

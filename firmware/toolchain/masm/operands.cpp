@@ -21,13 +21,15 @@ constexpr int of_not = 2;
 constexpr int of_relations = 3;
 
 constexpr Operator binary_operators[] = {
-    {"OR", "|", 0},   {"XOR", "^", 0},  {"AND", "&", 1}, {"EQ", "==", 3},  {"NE", "!=", 3},  {"LT", "<", 3},
-    {"LE", "<=", 3},  {"GT", ">", 3},   {"GE", ">=", 3}, {"+", "+", 4},    {"-", "-", 4},    {"*", "*", 5},
-    {"/", "//", 5},   {"MOD", "%%", 5}, {"SHL", "<<", 5}, {"SHR", ">>", 5}};
+    {"OR", "|", 0},  {"XOR", "^", 0},  {"AND", "&", 1},  {"EQ", "==", 3},
+    {"NE", "!=", 3}, {"LT", "<", 3},   {"LE", "<=", 3},  {"GT", ">", 3},
+    {"GE", ">=", 3}, {"+", "+", 4},    {"-", "-", 4},    {"*", "*", 5},
+    {"/", "//", 5},  {"MOD", "%%", 5}, {"SHL", "<<", 5}, {"SHR", ">>", 5}};
 
 Operand combined(Operand left, const Operator& operation, const Operand& right) {
     // A relation that holds is -1.
-    left.text = fmt::format("({}({} {} {}))", operation.precedence == of_relations ? "-" : "", left.text, operation.in_nasm, right.text);
+    left.text = fmt::format("({}({} {} {}))", operation.precedence == of_relations ? "-" : "",
+                            left.text, operation.in_nasm, right.text);
     if (left.text.size() > assembler::limits::line_bytes * 16) {
         throw SyntaxError{1, "this expression is longer than the limit"};
     }
@@ -35,7 +37,9 @@ Operand combined(Operand left, const Operator& operation, const Operand& right) 
         return {left.text};
     }
     left.address = left.address != nullptr ? left.address : right.address;
-    left.size = left.size != 0 && !left.is_register ? left.size : right.is_register ? 0 : right.size;
+    left.size = left.size != 0 && !left.is_register ? left.size
+                : right.is_register                 ? 0
+                                                    : right.size;
     left.segment_register += left.segment_register.empty() ? right.segment_register : "";
     left.is_register = false;
     left.is_bracketed = left.is_bracketed || right.is_bracketed;
@@ -61,18 +65,21 @@ std::string Translator::parse_number(Cursor& cursor) {
 Operand Translator::parse_operand(Cursor& cursor, unsigned depth, int lowest_precedence) {
     Operand left = parse_prefixed(cursor, depth + 1);
     while (true) {
-        const auto* operation = std::ranges::find(binary_operators, cursor.peek().word, &Operator::word);
+        const auto* operation =
+            std::ranges::find(binary_operators, cursor.peek().word, &Operator::word);
         if (operation == std::end(binary_operators) || operation->precedence < lowest_precedence) {
             return left;
         }
         cursor.take();
-        left = combined(std::move(left), *operation, parse_operand(cursor, depth + 1, operation->precedence + 1));
+        left = combined(std::move(left), *operation,
+                        parse_operand(cursor, depth + 1, operation->precedence + 1));
     }
 }
 
 Operand Translator::parse_prefixed(Cursor& cursor, unsigned depth) {
     if (depth > assembler::limits::expression_depth) {
-        throw SyntaxError{cursor.peek().column, fmt::format("nesting is limited to {} levels", assembler::limits::expression_depth)};
+        throw SyntaxError{cursor.peek().column, fmt::format("nesting is limited to {} levels",
+                                                            assembler::limits::expression_depth)};
     }
     const Token first = cursor.peek();
     const auto rest = [&](std::size_t words) {
@@ -82,7 +89,8 @@ Operand Translator::parse_prefixed(Cursor& cursor, unsigned depth) {
         return parse_prefixed(cursor, depth + 1);
     };
     const bool is_distance = first.word == "NEAR" || first.word == "FAR";
-    if (first.word == "SHORT" || ((is_distance || size_of_type(first.word) != 0) && cursor.peek(1).word == "PTR")) {
+    if (first.word == "SHORT" ||
+        ((is_distance || size_of_type(first.word) != 0) && cursor.peek(1).word == "PTR")) {
         Operand operand = rest(first.word == "SHORT" ? 1 : 2);
         operand.distance = is_distance || first.word == "SHORT" ? first.word : operand.distance;
         operand.size = size_of_type(first.word);
@@ -102,20 +110,24 @@ Operand Translator::parse_prefixed(Cursor& cursor, unsigned depth) {
         return operand;
     }
     // A program may use one of these words as a name.
-    if (find(first) == nullptr && is_among(first.word, " OFFSET SEG TYPE HIGH LOW LENGTH SIZE LENGTHOF SIZEOF ")) {
+    if (find(first) == nullptr &&
+        is_among(first.word, " OFFSET SEG TYPE HIGH LOW LENGTH SIZE LENGTHOF SIZEOF ")) {
         const Operand operand = rest(1);
         const Symbol number{Symbol::Kind::number};
         const Symbol& symbol = operand.address != nullptr ? *operand.address : number;
-        if (operand.address == nullptr && is_among(first.word, " SEG LENGTH SIZE LENGTHOF SIZEOF ") && is_last_pass_) {
+        if (operand.address == nullptr &&
+            is_among(first.word, " SEG LENGTH SIZE LENGTHOF SIZEOF ") && is_last_pass_) {
             throw SyntaxError{first.column, first.word + " needs the name of a variable"};
         }
         return {first.word == "OFFSET" ? operand.text
                 : first.word == "SEG"  ? paragraph_of(symbol.segment)
                 : first.word == "TYPE" ? std::to_string(operand.size)
                 : first.word == "HIGH" ? fmt::format("({} >> 8 & 255)", operand.text)
-                : first.word == "LOW"  ? fmt::format("({} & 255)", operand.text)
-                                       : fmt::format("({} * {})", first.word.ends_with("OF") ? symbol.elements : symbol.length,
-                                                     first.word.starts_with("SIZE") ? symbol.size : 1)};
+                : first.word == "LOW"
+                    ? fmt::format("({} & 255)", operand.text)
+                    : fmt::format("({} * {})",
+                                  first.word.ends_with("OF") ? symbol.elements : symbol.length,
+                                  first.word.starts_with("SIZE") ? symbol.size : 1)};
     }
     Operand operand = parse_primary(cursor, depth);
     while (cursor.is("[")) {
@@ -157,7 +169,11 @@ Operand Translator::parse_primary(Cursor& cursor, unsigned depth) {
 
 Operand Translator::operand_of_name(const Token& name) {
     if (const unsigned size = size_of_register(name.word); size != 0) {
-        return {.text = name.text, .size = size, .is_register = true, .has_register = true, .has_bp = name.word == "BP"};
+        return {.text = name.text,
+                .size = size,
+                .is_register = true,
+                .has_register = true,
+                .has_bp = name.word == "BP"};
     }
     if (name.word == "$") {
         pass_.here.segment = current_segment();
@@ -171,7 +187,8 @@ Operand Translator::operand_of_name(const Token& name) {
         return symbol == nullptr ? Operand{"0"} : symbol->operand;
     }
     const bool is_variable = symbol->kind == Symbol::Kind::variable;
-    return {symbol->text, is_variable || symbol->kind == Symbol::Kind::label ? symbol : nullptr, is_variable ? symbol->size : 0};
+    return {symbol->text, is_variable || symbol->kind == Symbol::Kind::label ? symbol : nullptr,
+            is_variable ? symbol->size : 0};
 }
 
 } // namespace callsim::masm

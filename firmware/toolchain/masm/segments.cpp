@@ -38,7 +38,8 @@ std::size_t Translator::current_segment() {
 
 void Translator::enter_segment(std::size_t segment) {
     if (pass_.place.line != 0) {
-        emit(is_com_ && segment == code_segment_ ? "section .text" : fmt::format("section s{}", segment));
+        emit(is_com_ && segment == code_segment_ ? "section .text"
+                                                 : fmt::format("section s{}", segment));
     }
 }
 
@@ -46,11 +47,14 @@ void Translator::begin_segment(const Token& name, Cursor& cursor) {
     const std::size_t segment = segment_named(name.word);
     for (; !cursor.at_end(); cursor.take()) {
         if (cursor.is("AT") || cursor.is("USE32")) {
-            throw SyntaxError{cursor.peek().column, fmt::format("a segment with {} is not supported", cursor.peek().word)};
+            throw SyntaxError{
+                cursor.peek().column,
+                fmt::format("a segment with {} is not supported", cursor.peek().word)};
         }
         segments_[segment].is_stack = segments_[segment].is_stack || cursor.is("STACK");
     }
-    segments_[segment].is_stack = segments_[segment].is_stack || name.word == "STACK"; // as in emu8086
+    segments_[segment].is_stack =
+        segments_[segment].is_stack || name.word == "STACK"; // as in emu8086
     pass_.full_segments += pass_.assignments[name.word]++ == 0 ? 1 : 0;
     pass_.open_segments.push_back(segment);
     enter_segment(segment);
@@ -89,9 +93,15 @@ bool Translator::translate_segment_directive(Cursor& cursor) {
         define_label(label, false);
         pass_.entry = operand_of_name(label);
         if (!is_com_) { // SS becomes the data's segment too
-            for (const std::string& statement :
-                 {"mov dx," + paragraph_of(segment_named("@DATA")), {"mov ds,dx"}, {"mov bx,ss"}, {"sub bx,dx"},
-                  {"times 4 shl bx,1"}, {"cli"}, {"mov ss,dx"}, {"add sp,bx"}, {"sti"}}) {
+            for (const std::string& statement : {"mov dx," + paragraph_of(segment_named("@DATA")),
+                                                 {"mov ds,dx"},
+                                                 {"mov bx,ss"},
+                                                 {"sub bx,dx"},
+                                                 {"times 4 shl bx,1"},
+                                                 {"cli"},
+                                                 {"mov ss,dx"},
+                                                 {"add sp,bx"},
+                                                 {"sti"}}) {
                 emit(statement);
             }
         }
@@ -145,7 +155,8 @@ void Translator::assume(Cursor& cursor) {
 }
 
 void Translator::set_origin(Cursor& cursor) {
-    const bool is_com_origin = cursor.rest().size() == 1 && is_among(cursor.peek().word, " 100H 0100H 256 0X100 ");
+    const bool is_com_origin =
+        cursor.rest().size() == 1 && is_among(cursor.peek().word, " 100H 0100H 256 0X100 ");
     pass_.has_com_origin = pass_.has_com_origin || is_com_origin;
     const std::string offset = parse_number(cursor);
     if (!is_com_ || !is_com_origin) {
@@ -167,16 +178,22 @@ void Translator::finish_segments() {
         }
         const std::string size = fmt::format("{}size{}", start::prefix, segment);
         head += fmt::format("section s{} {}\n", segment, is_com_ ? "align=2" : "align=16 vstart=0");
-        tail += fmt::format("section s{0}\n{1} equ $-$$\n%if {1} > 10000h\n%error a segment holds more than 64 KiB\n%endif\n", segment, size);
+        tail += fmt::format("section s{0}\n{1} equ $-$$\n%if {1} > 10000h\n%error a segment holds "
+                            "more than 64 KiB\n%endif\n",
+                            segment, size);
         paragraph = is_com_ ? paragraph : fmt::format("{}+({}+15)/16", paragraph_of(segment), size);
         if (segments_[segment].is_stack) {
-            stack = fmt::format("{} equ {}\n{} equ {}\n", start::ss, paragraph_of(segment), start::sp, size);
+            stack = fmt::format("{} equ {}\n{} equ {}\n", start::ss, paragraph_of(segment),
+                                start::sp, size);
         }
     }
-    const std::size_t code = pass_.entry && pass_.entry->address != nullptr ? pass_.entry->address->segment : pass_.code_segment.value_or(0);
+    const std::size_t code = pass_.entry && pass_.entry->address != nullptr
+                                 ? pass_.entry->address->segment
+                                 : pass_.code_segment.value_or(0);
     tail += stack + fmt::format("{} equ {}\n", start::cs, paragraph_of(code));
-    tail += fmt::format("section {}\n{} equ {}-$$+{}\n", is_com_ ? ".text" : fmt::format("s{}", code), start::ip,
-                        pass_.entry ? pass_.entry->text : "$$", is_com_ ? "100h" : "0");
+    tail +=
+        fmt::format("section {}\n{} equ {}-$$+{}\n", is_com_ ? ".text" : fmt::format("s{}", code),
+                    start::ip, pass_.entry ? pass_.entry->text : "$$", is_com_ ? "100h" : "0");
     pass_.text = head + pass_.text;
     if (pass_.place.line != 0) {
         emit(tail);

@@ -26,7 +26,8 @@ std::string take_string(assembler::Scanner& scanner) {
 } // namespace
 
 bool is_in_name(char c) {
-    return assembler::is_letter(c) || assembler::is_digit(c) || c == '_' || c == '@' || c == '$' || c == '?';
+    return assembler::is_letter(c) || assembler::is_digit(c) || c == '_' || c == '@' || c == '$' ||
+           c == '?';
 }
 
 bool is_among(std::string_view word, std::string_view words) {
@@ -34,7 +35,7 @@ bool is_among(std::string_view word, std::string_view words) {
 }
 
 unsigned size_of_register(std::string_view word) {
-    return is_among(word, " AL CL DL BL AH CH DH BH ")                            ? 1
+    return is_among(word, " AL CL DL BL AH CH DH BH ")                                ? 1
            : is_among(word, " AX CX DX BX SP BP SI DI ") || is_segment_register(word) ? 2
                                                                                       : 0;
 }
@@ -47,7 +48,8 @@ Tokens tokens_of(std::string_view line) {
     Tokens tokens;
     for (assembler::Scanner scanner{line, ';'}; !scanner.at_end();) {
         const char first = scanner.peek();
-        Token& token = tokens.emplace_back(Token{.kind = Token::Kind::mark, .column = scanner.column()});
+        Token& token =
+            tokens.emplace_back(Token{.kind = Token::Kind::mark, .column = scanner.column()});
         if (first == '\'' || first == '"') {
             token.kind = Token::Kind::string;
             token.text = take_string(scanner);
@@ -67,7 +69,9 @@ Tokens tokens_of(std::string_view line) {
 }
 
 Cursor::Cursor(std::span<const Token> tokens)
-    : rest_{tokens}, end_{.column = tokens.empty() ? 1 : tokens.back().column + tokens.back().text.size()} {}
+    : rest_{tokens}, end_{.column = tokens.empty()
+                                        ? 1
+                                        : tokens.back().column + tokens.back().text.size()} {}
 
 Token Cursor::take() {
     Token taken = peek();
@@ -95,8 +99,9 @@ void Cursor::expect(std::string_view word) {
 }
 
 void Cursor::fail_expecting(std::string_view what) const {
-    throw SyntaxError{peek().column, fmt::format("expected {}, but {}", what,
-                                                 at_end() ? "the statement ends" : "found " + quote(peek().text))};
+    throw SyntaxError{peek().column,
+                      fmt::format("expected {}, but {}", what,
+                                  at_end() ? "the statement ends" : "found " + quote(peek().text))};
 }
 
 } // namespace callsim::masm

@@ -19,9 +19,9 @@ constexpr std::string_view unsupported_words =
     "IDEAL WHILE .IF .WHILE .REPEAT .RADIX .FARDATA ";
 
 /// They speak to a linker or a printer, or allow instructions that nasm will refuse by name.
-constexpr std::string_view ignored_words =
-    " PUBLIC NAME DOSSEG .DOSSEG .SEQ .8086 .8087 .186 .286 .286C .386 .486 .586 .LIST .XLIST .NOLIST .LALL "
-    ".SALL .XALL JUMPS NOJUMPS LOCALS NOLOCALS MASM OPTION ";
+constexpr std::string_view ignored_words = " PUBLIC NAME DOSSEG .DOSSEG .SEQ .8086 .8087 .186 .286 "
+                                           ".286C .386 .486 .586 .LIST .XLIST .NOLIST .LALL "
+                                           ".SALL .XALL JUMPS NOJUMPS LOCALS NOLOCALS MASM OPTION ";
 
 void refuse_if_unsupported(const Token& token) {
     if (is_among(token.word, unsupported_words)) {
@@ -31,7 +31,8 @@ void refuse_if_unsupported(const Token& token) {
 
 } // namespace
 
-Translator::Translator(const assembler::SourceFiles& files, const std::vector<Line>& lines) : files_{files} {
+Translator::Translator(const assembler::SourceFiles& files, const std::vector<Line>& lines)
+    : files_{files} {
     segment_named("_TEXT");
     for (const bool is_last : {false, false, true}) { // an EQU may name a later variable
         is_last_pass_ = is_last;
@@ -48,8 +49,11 @@ void Translator::read(const std::vector<Line>& lines) {
             Tokens tokens;
             for (const Token& token : line.tokens) {
                 const auto text = pass_.texts.find(token.word);
-                const bool is_defined = line.tokens.size() > 1 && &token == line.tokens.data() && line.tokens[1].word == "EQU";
-                const auto part = text == pass_.texts.end() || is_defined ? std::span{&token, 1} : std::span<const Token>{text->second};
+                const bool is_defined = line.tokens.size() > 1 && &token == line.tokens.data() &&
+                                        line.tokens[1].word == "EQU";
+                const auto part = text == pass_.texts.end() || is_defined
+                                      ? std::span{&token, 1}
+                                      : std::span<const Token>{text->second};
                 tokens.insert(tokens.end(), part.begin(), part.end());
                 if (tokens.size() > assembler::limits::line_bytes) {
                     throw SyntaxError{token.column, "EQU makes this line longer than the limit"};
@@ -75,7 +79,8 @@ void Translator::translate(Cursor& cursor) {
         define_label(cursor.take(), false);
         return cursor.skip_rest(); // the expander has put what followed on a line of its own
     }
-    if (Cursor after = cursor; after.peek().kind == Token::Kind::name && translate_definition(after.take(), after)) {
+    if (Cursor after = cursor;
+        after.peek().kind == Token::Kind::name && translate_definition(after.take(), after)) {
         cursor = after;
     } else if (!translate_directive(cursor) && !translate_segment_directive(cursor)) {
         translate_instruction(cursor);
@@ -138,7 +143,11 @@ bool Translator::translate_directive(Cursor& cursor) {
     } else if (is_among(first.word, " IF IFE ELSEIF REPT ")) {
         current_segment();
         cursor.take();
-        emit((first.word == "REPT" ? "%rep " : first.word == "IF" ? "%if " : first.word == "IFE" ? "%ifn " : "%elif ") + parse_number(cursor));
+        emit((first.word == "REPT"  ? "%rep "
+              : first.word == "IF"  ? "%if "
+              : first.word == "IFE" ? "%ifn "
+                                    : "%elif ") +
+             parse_number(cursor));
     } else if (is_among(first.word, " ELSE ENDIF ENDM ")) {
         cursor.take();
         emit(first.word == "ENDM" ? "%endrep" : first.word == "ELSE" ? "%else" : "%endif");
@@ -164,7 +173,11 @@ void Translator::equate(const Token& name, Cursor& cursor) {
     if (value.is_register || value.is_memory()) {
         define(name, Symbol::Kind::alias).operand = value;
     } else {
-        emit(fmt::format("{} equ {}", define(name, value.address != nullptr ? Symbol::Kind::label : Symbol::Kind::number).text, value.text));
+        emit(fmt::format(
+            "{} equ {}",
+            define(name, value.address != nullptr ? Symbol::Kind::label : Symbol::Kind::number)
+                .text,
+            value.text));
     }
 }
 
@@ -186,7 +199,8 @@ void Translator::begin_procedure(const Token& name, Cursor& cursor) {
         cursor.accept("PRIVATE");
     }
     if (!cursor.at_end()) {
-        throw SyntaxError{cursor.peek().column, "PROC is supported with NEAR or FAR, but not with USES or parameters"};
+        throw SyntaxError{cursor.peek().column,
+                          "PROC is supported with NEAR or FAR, but not with USES or parameters"};
     }
     define_label(name, is_far);
     pass_.procedures.push_back({name, is_far});
@@ -198,7 +212,8 @@ void Translator::define_label(const Token& name, bool is_far) {
     const std::string procedure = pass_.procedures.empty() ? "" : pass_.procedures.back().name.text;
     if (name.word == "@@") {
         own.text = fmt::format("@@{}", ++pass_.anonymous_labels);
-    } else if (pass_.labels.try_emplace(name.word, procedure).first->second != procedure && !procedure.empty()) {
+    } else if (pass_.labels.try_emplace(name.word, procedure).first->second != procedure &&
+               !procedure.empty()) {
         own.text = procedure + "." + name.text;
     }
     own.word = upper_case(own.text);
@@ -209,7 +224,8 @@ void Translator::define_label(const Token& name, bool is_far) {
 
 /// A dollar sign keeps nasm from taking a name for one of its own words.
 Symbol& Translator::define(const Token& name, Symbol::Kind kind) {
-    if (size_of_register(name.word) != 0 || name.word == "$" || name.word == "?" || name.word[0] == '.') {
+    if (size_of_register(name.word) != 0 || name.word == "$" || name.word == "?" ||
+        name.word[0] == '.') {
         throw SyntaxError{name.column, quote(name.text) + " cannot be defined"};
     }
     Symbol& symbol = symbols_.try_emplace(name.word, Symbol{kind, "$" + name.text}).first->second;
@@ -221,10 +237,12 @@ Symbol& Translator::define(const Token& name, Symbol::Kind kind) {
 }
 
 const Symbol* Translator::find(const Token& name) const {
-    const std::string key = name.word == "@B" || name.word == "@F"
-                                ? fmt::format("@@{}", pass_.anonymous_labels + (name.word == "@F" ? 1 : 0))
-                                : name.word;
-    auto found = symbols_.find(pass_.procedures.empty() ? key : pass_.procedures.back().name.word + "." + key);
+    const std::string key =
+        name.word == "@B" || name.word == "@F"
+            ? fmt::format("@@{}", pass_.anonymous_labels + (name.word == "@F" ? 1 : 0))
+            : name.word;
+    auto found = symbols_.find(
+        pass_.procedures.empty() ? key : pass_.procedures.back().name.word + "." + key);
     found = found != symbols_.end() ? found : symbols_.find(key);
     return found != symbols_.end() ? &found->second : nullptr;
 }
@@ -232,16 +250,22 @@ const Symbol* Translator::find(const Token& name) const {
 void Translator::emit(std::string statement) {
     if (statement.starts_with('%')) { // nasm's preprocessor takes no dollar sign before a name
         for (std::size_t at = 1; (at = statement.find('$', at)) != std::string::npos; ++at) {
-            statement.erase(at, !is_in_name(statement[at - 1]) && is_in_name(statement[at + 1]) ? 1 : 0);
+            statement.erase(
+                at, !is_in_name(statement[at - 1]) && is_in_name(statement[at + 1]) ? 1 : 0);
         }
     }
-    pass_.text += fmt::format("{}\n{}\n", nasm::line_directive(files_.names()[pass_.place.file], pass_.place.line), statement);
+    pass_.text += fmt::format(
+        "{}\n{}\n", nasm::line_directive(files_.names()[pass_.place.file], pass_.place.line),
+        statement);
     if (pass_.text.size() > max_input_bytes) {
-        throw InputError{message(1, "error", fmt::format("the translation for nasm passes the limit of {} MiB", max_input_bytes >> 20))};
+        throw InputError{message(1, "error",
+                                 fmt::format("the translation for nasm passes the limit of {} MiB",
+                                             max_input_bytes >> 20))};
     }
 }
 
-std::string Translator::message(std::size_t column, std::string_view severity, std::string_view text) const {
+std::string Translator::message(std::size_t column, std::string_view severity,
+                                std::string_view text) const {
     return fmt::format("{}:{}: {}: {}", files_.describe(pass_.place), column, severity, text);
 }
 

@@ -31,10 +31,10 @@ struct Symbol {
     std::size_t segment = 0;
     unsigned size = 0;
     bool is_far = false;
-    std::string length = "1";    ///< the count of its first DUP
-    std::string elements = "1";  ///< on its line
-    Operand operand{};           ///< of an alias
-    unsigned assignments = 0;    ///< by "="
+    std::string length = "1";   ///< the count of its first DUP
+    std::string elements = "1"; ///< on its line
+    Operand operand{};          ///< of an alias
+    unsigned assignments = 0;   ///< by "="
 };
 
 /// The names under which nasm reports how the program starts.
@@ -99,7 +99,8 @@ private:
     Symbol& define(const Token& name, Symbol::Kind kind);
     [[nodiscard]] const Symbol* find(const Token& name) const;
     void emit(std::string statement);
-    [[nodiscard]] std::string message(std::size_t column, std::string_view severity, std::string_view text) const;
+    [[nodiscard]] std::string message(std::size_t column, std::string_view severity,
+                                      std::string_view text) const;
 
     // segments.cpp
     std::size_t segment_named(const std::string& name);

@@ -71,8 +71,13 @@ std::string link_object(const std::string& object, ElfClass elf_class,
     const bool is_narrow = elf_class == ElfClass::elf32;
     const ScratchFolder folder;
     folder.write("program.o", object);
-    const Words command = {"ld", "-m", is_narrow ? "elf_i386" : "elf_x86_64",
-                           "--require-defined=_start", "-o", "program", "program.o"};
+    const Words command = {"ld",
+                           "-m",
+                           is_narrow ? "elf_i386" : "elf_x86_64",
+                           "--require-defined=_start",
+                           "-o",
+                           "program",
+                           "program.o"};
     const HostResult result =
         run_host_tool({command, "", folder.path(), time_limit, memory_limit}, "binutils", source);
     if (result.succeeded()) {
@@ -84,7 +89,8 @@ std::string link_object(const std::string& object, ElfClass elf_class,
     }
     throw InputError{fmt::format("{}: error: cannot link; a program needs \"global _start\" or, to "
                                  "have the C library, \"global main\"\n{}",
-                                 source.string(), fmt::join(messages_of(result.err, source), "\n"))};
+                                 source.string(),
+                                 fmt::join(messages_of(result.err, source), "\n"))};
 }
 
 } // namespace

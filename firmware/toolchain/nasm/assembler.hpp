@@ -26,8 +26,8 @@ struct Object {
 Object assemble_object(const std::filesystem::path& path, ElfClass elf_class,
                        const FileReader& read);
 
-/// A static Linux program that starts at `_start` or, with the C library, at `main`. `decode` is given the
-/// executable's bytes: loaders::decode_elf, which the toolchain may not use itself.
+/// A static Linux program that starts at `_start` or, with the C library, at `main`. `decode` is
+/// given the executable's bytes: loaders::decode_elf, which the toolchain may not use itself.
 Translation assemble_executable(const std::filesystem::path& path, ElfClass elf_class,
                                 const FileReader& read,
                                 const std::function<Image(std::string)>& decode);

@@ -95,8 +95,8 @@ std::vector<std::string> library_for(const Target& target, const Dialect& dialec
     add_if(target.word_bytes < 8, {"wides"});
     add_if(!target.has_reals && !target.has_x87, {"soft_reals"});
     add_if(true, {"reals", "longs"});
-    add_if(dialect.is_turbo(), {"turbo/strings", "turbo/arrays", "turbo/numbers", "turbo/twister", "units/system",
-                                "units/crt", "units/math", "units/sysutils"});
+    add_if(dialect.is_turbo(), {"turbo/strings", "turbo/arrays", "turbo/numbers", "turbo/twister",
+                                "units/system", "units/crt", "units/math", "units/sysutils"});
     return names;
 }
 
@@ -106,7 +106,8 @@ bool may_have_files(const SourceFile& source, const Dialect& dialect) {
     lexer.dialect = dialect;
     try {
         for (lexer.open(source, 0); lexer.peek().kind != Token::Kind::end; lexer.take()) {
-            if (lexer.is("file") || lexer.is_name("text") || lexer.is_name("reset") || lexer.is_name("rewrite")) {
+            if (lexer.is("file") || lexer.is_name("text") || lexer.is_name("reset") ||
+                lexer.is_name("rewrite")) {
                 return true;
             }
         }
@@ -128,7 +129,8 @@ struct Reading {
         }
         program->files.push_back(source);
         for (const std::string& name : library_for(target, dialect)) {
-            program->files.push_back(file_of("runtime/pascal/" + name + ".pas", runtime_file(name + ".pas")));
+            program->files.push_back(
+                file_of("runtime/pascal/" + name + ".pas", runtime_file(name + ".pas")));
         }
         Parser parser{*program, target, std::move(dialect)};
         try {
@@ -143,7 +145,10 @@ struct Reading {
 /// A source is standard Pascal unless it uses something that only Turbo has.
 Reading read_source(const SourceFile& source, const Target& target, DialectChoice choice) {
     const bool is_chosen = choice != DialectChoice::from_source;
-    Reading first{source, target, Dialect{choice == DialectChoice::turbo ? Dialect::Family::turbo : Dialect::Family::iso, is_chosen}};
+    Reading first{
+        source, target,
+        Dialect{choice == DialectChoice::turbo ? Dialect::Family::turbo : Dialect::Family::iso,
+                is_chosen}};
     if (is_chosen || !first.error) {
         return first;
     }
@@ -151,21 +156,25 @@ Reading read_source(const SourceFile& source, const Target& target, DialectChoic
     return std::move(second.is_plainly_turbo ? second : first);
 }
 
-std::string message_at(const Program& program, Position at, std::string_view severity, std::string_view text) {
-    return fmt::format("{}:{}:{}: {}: {}", program.files[at.file].name, at.line, at.column, severity, text);
+std::string message_at(const Program& program, Position at, std::string_view severity,
+                       std::string_view text) {
+    return fmt::format("{}:{}:{}: {}: {}", program.files[at.file].name, at.line, at.column,
+                       severity, text);
 }
 
 } // namespace
 
-Translation compile(const std::filesystem::path& path, const BackEnd& back_end, const FileReader& read) {
+Translation compile(const std::filesystem::path& path, const BackEnd& back_end,
+                    const FileReader& read) {
     return compile(path, back_end, DialectChoice::from_source, read);
 }
 
-Translation compile(const std::filesystem::path& path, const BackEnd& back_end, DialectChoice dialect,
-                    const FileReader& read) {
+Translation compile(const std::filesystem::path& path, const BackEnd& back_end,
+                    DialectChoice dialect, const FileReader& read) {
     const Target& target = back_end.target;
     const std::string bytes = read(path);
-    const Reading reading = read_source(file_of(path.string(), plain_text(bytes, path)), target, dialect);
+    const Reading reading =
+        read_source(file_of(path.string(), plain_text(bytes, path)), target, dialect);
     Program& program = *reading.program;
     try {
         if (reading.error) {

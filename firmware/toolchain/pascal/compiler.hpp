@@ -52,8 +52,8 @@ struct BackEnd {
 enum class DialectChoice { from_source, iso, turbo };
 
 /// See docs/pascal.md. Throws InputError for the first mistake.
-Translation compile(const std::filesystem::path& path, const BackEnd& back_end, DialectChoice dialect,
-                    const FileReader& read = read_file);
+Translation compile(const std::filesystem::path& path, const BackEnd& back_end,
+                    DialectChoice dialect, const FileReader& read = read_file);
 Translation compile(const std::filesystem::path& path, const BackEnd& back_end,
                     const FileReader& read = read_file);
 

@@ -36,9 +36,9 @@ struct Context {
     unsigned next_generated_label = 30000;
     bool holds_local_block = false; ///< LSB
     bool prefers_absolute = false;  ///< AMA
-    bool matches_case = false; ///< LCM
+    bool matches_case = false;      ///< LCM
     bool has_monitor = false;
-    bool keeps_lower_case = true;   ///< LC
+    bool keeps_lower_case = true; ///< LC
 };
 
 /// The rest of the statement is in the scanner; what a handler leaves must be a comment.

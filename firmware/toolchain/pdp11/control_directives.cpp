@@ -125,9 +125,7 @@ void include_file(Context& context, Scanner& scanner) {
     const std::size_t column = scanner.column();
     std::filesystem::path path = take_delimited(scanner);
     if (!path.has_extension() && !context.pass.source.can_include(path)) {
-        path += context.pass.source.can_include(path.string() + ".MAC")
-                    ? ".MAC"
-                    : ".mac";
+        path += context.pass.source.can_include(path.string() + ".MAC") ? ".MAC" : ".mac";
     }
     context.pass.source.include(path, column);
 }

@@ -70,9 +70,12 @@ Translation assemble(const std::filesystem::path& path, const Placement& placeme
     };
     const std::string bytes = read(path);
     const std::optional<bal::Job> job = bal::read_job(plain_text(bytes, path));
-    Translation translation = assembler::translate(language, path, [&](const std::filesystem::path& file) {
-        return file.lexically_normal() != path.lexically_normal() ? read(file) : job ? job->source : bytes;
-    });
+    Translation translation =
+        assembler::translate(language, path, [&](const std::filesystem::path& file) {
+            return file.lexically_normal() != path.lexically_normal() ? read(file)
+                   : job                                              ? job->source
+                                                                      : bytes;
+        });
     if (job) {
         translation.image.notes.push_back({"job", "ASSIST"});
         for (const std::string& card : job->data) {

@@ -73,17 +73,20 @@ long double real_of(std::string_view text, std::size_t column) {
     return text.starts_with('-') ? -value : value;
 }
 
-Bytes integer_bytes(std::string_view text, long double exact, std::size_t bits, std::size_t column) {
+Bytes integer_bytes(std::string_view text, long double exact, std::size_t bits,
+                    std::size_t column) {
     const long double value = std::round(exact);
     const long double limit = std::ldexp(1.0L, static_cast<int>(bits - 1));
     if (value < -limit || value >= limit) {
         refuse_value(text, column, fmt::format("does not fit in {} bits with a sign", bits));
     }
-    return high_byte_first(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)), (bits + 7) / 8);
+    return high_byte_first(static_cast<std::uint64_t>(static_cast<std::int64_t>(value)),
+                           (bits + 7) / 8);
 }
 
 /// A sign, a power of 16 in excess 64, and a fraction that starts with `scale` zero digits.
-Bytes floating_bytes(std::string_view text, long double value, int scale, std::size_t length, std::size_t column) {
+Bytes floating_bytes(std::string_view text, long double value, int scale, std::size_t length,
+                     std::size_t column) {
     if (!std::isfinite(value) || scale >= 2 * static_cast<int>(length - 1)) {
         refuse_value(text, column, "is out of the range of floating point");
     }
@@ -178,7 +181,8 @@ void Constant::parse_type(Scanner& scanner) {
                                   : is_address()           ? 4
                                                            : 8;
         if (type_ != 'S' && scanner.accept('.')) {
-            bits_ = parse_modifier(context_, scanner, "this type's length in bits", is_one_of(type_, "DE") ? 12 : 1, 8 * most);
+            bits_ = parse_modifier(context_, scanner, "this type's length in bits",
+                                   is_one_of(type_, "DE") ? 12 : 1, 8 * most);
             length_ = bits_ ? std::optional{(*bits_ + 7) / 8} : std::nullopt;
         } else {
             length_ = parse_modifier(context_, scanner, "this type's length",
@@ -190,14 +194,16 @@ void Constant::parse_type(Scanner& scanner) {
     }
     const auto signed_modifier = [&](std::string_view what, std::int64_t least, std::int64_t most) {
         const bool is_negative = !scanner.accept('+') && least < 0 && scanner.accept('-');
-        const auto size = parse_modifier(context_, scanner, what, is_negative ? 0 : least, is_negative ? -least : most);
+        const auto size = parse_modifier(context_, scanner, what, is_negative ? 0 : least,
+                                         is_negative ? -least : most);
         if (!size) {
             scanner.fail_expecting(what);
         }
         return static_cast<int>(is_negative ? -*size : *size);
     };
     if (is_one_of(type_, "FHDE") && accept_letter(scanner, "S") != 0) {
-        scale_ = is_one_of(type_, "FH") ? signed_modifier("a scale", -187, 346) : signed_modifier("a scale", 0, 13);
+        scale_ = is_one_of(type_, "FH") ? signed_modifier("a scale", -187, 346)
+                                        : signed_modifier("a scale", 0, 13);
     }
     if (is_one_of(type_, "FHDE") && accept_letter(scanner, "E") != 0) {
         exponent_ = signed_modifier("an exponent", -85, 75);
@@ -255,8 +261,10 @@ char Constant::type_attribute() const {
 }
 
 std::int64_t Constant::scale() const {
-    const std::size_t point = is_one_of(type_, "PZ") && !values_.empty() ? values_[0].find('.') : std::string_view::npos;
-    return point == std::string_view::npos ? scale_.value_or(0) : std::ssize(values_[0].substr(point + 1));
+    const std::size_t point =
+        is_one_of(type_, "PZ") && !values_.empty() ? values_[0].find('.') : std::string_view::npos;
+    return point == std::string_view::npos ? scale_.value_or(0)
+                                           : std::ssize(values_[0].substr(point + 1));
 }
 
 std::uint64_t Constant::size_of_one() const {
@@ -274,10 +282,12 @@ Bytes Constant::encode(std::string_view text) const {
     }
     if (is_one_of(type_, "FHDE")) {
         const long double power = std::pow(10.0L, std::abs(exponent_));
-        const long double value = exponent_ < 0 ? real_of(packed, column_) / power : real_of(packed, column_) * power;
+        const long double value =
+            exponent_ < 0 ? real_of(packed, column_) / power : real_of(packed, column_) * power;
         const std::size_t length = length_.value_or(implied_length());
         return is_one_of(type_, "FH")
-                   ? integer_bytes(packed, std::ldexp(value, scale_.value_or(0)), bits_.value_or(8 * length), column_)
+                   ? integer_bytes(packed, std::ldexp(value, scale_.value_or(0)),
+                                   bits_.value_or(8 * length), column_)
                    : floating_bytes(packed, value, scale_.value_or(0), length, column_);
     }
     if (type_ == 'C') {
@@ -371,7 +381,8 @@ void Constant::add_to(BitFields& fields) const {
         for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
             if (bit % (8 * *length_) - first < *bits_) {
                 fields.bytes.resize(fields.bits / 8 + 1);
-                fields.bytes.back() |= static_cast<Byte>((bytes[bit / 8] << bit % 8 & 0x80) >> fields.bits++ % 8);
+                fields.bytes.back() |=
+                    static_cast<Byte>((bytes[bit / 8] << bit % 8 & 0x80) >> fields.bits++ % 8);
             }
         }
     }

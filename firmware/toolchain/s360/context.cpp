@@ -113,7 +113,8 @@ void Context::emit(std::span<const std::uint8_t> bytes) {
     }
 }
 
-void Context::define(const std::string& name, const Value& value, std::int64_t length, char type, std::int64_t scale) {
+void Context::define(const std::string& name, const Value& value, std::int64_t length, char type,
+                     std::int64_t scale) {
     if (name.empty()) {
         return;
     }

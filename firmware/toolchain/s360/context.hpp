@@ -41,7 +41,8 @@ public:
     void emit(std::span<const std::uint8_t> bytes);
 
     /// An empty name defines nothing.
-    void define(const std::string& name, const Value& value, std::int64_t length, char type = 'U', std::int64_t scale = 0);
+    void define(const std::string& name, const Value& value, std::int64_t length, char type = 'U',
+                std::int64_t scale = 0);
     Value value_of(const std::string& name, std::size_t column);
     Value length_of(const std::string& name, std::size_t column);
     /// U for a name that has none, or is not defined.

@@ -93,8 +93,12 @@ void equate(Context& context, const Statement& statement, Scanner& scanner) {
     }
     context.pass.diagnostics.set_decisive(true);
     const Expression expression = parse_expression(context, scanner);
-    const std::int64_t length = scanner.accept(',') && scanner.peek() != ',' ? parse_number(context, scanner, "a length", 0, 65535) : expression.length;
-    const Byte type = scanner.accept(',') ? latin1_of_ebcdic[parse_number(context, scanner, "a type", 0, 255)] : 'U';
+    const std::int64_t length = scanner.accept(',') && scanner.peek() != ','
+                                    ? parse_number(context, scanner, "a length", 0, 65535)
+                                    : expression.length;
+    const Byte type = scanner.accept(',')
+                          ? latin1_of_ebcdic[parse_number(context, scanner, "a type", 0, 255)]
+                          : 'U';
     context.define(statement.name, expression.value, length, static_cast<char>(type));
 }
 
@@ -149,8 +153,11 @@ void define_data(Context& context, const Statement& statement, Scanner& scanner)
             }
             context.align(constant.boundary());
             const std::int64_t length = constant.length();
-            context.define(std::exchange(name, {}), context.location(), length, constant.type_attribute(), constant.scale());
-            constant.is_in_bits() ? constant.add_to(fields) : has_values ? constant.emit() : constant.reserve();
+            context.define(std::exchange(name, {}), context.location(), length,
+                           constant.type_attribute(), constant.scale());
+            constant.is_in_bits() ? constant.add_to(fields)
+            : has_values          ? constant.emit()
+                                  : constant.reserve();
         } while (scanner.accept(','));
         end_fields();
     } catch (const SyntaxError&) {

@@ -189,13 +189,17 @@ std::int64_t parse_number(Context& context, Scanner& scanner, std::string_view w
     return in_range(context, parse_expression(context, scanner), what, least, most);
 }
 
-unsigned base_and_displacement(Context& context, const Expression& address, std::optional<unsigned> base) {
+unsigned base_and_displacement(Context& context, const Expression& address,
+                               std::optional<unsigned> base) {
     if (base) {
-        return *base * base_reach + static_cast<unsigned>(in_range(context, address, "a displacement", 0, base_reach - 1));
+        return *base * base_reach + static_cast<unsigned>(in_range(
+                                        context, address, "a displacement", 0, base_reach - 1));
     }
-    const std::optional<std::uint16_t> half = address.value.is_known ? context.usings.resolve(address.value) : 0;
+    const std::optional<std::uint16_t> half =
+        address.value.is_known ? context.usings.resolve(address.value) : 0;
     if (!half) {
-        context.pass.diagnostics.error(address.column, context.usings.explain(address.value, address.text));
+        context.pass.diagnostics.error(address.column,
+                                       context.usings.explain(address.value, address.text));
     }
     return half.value_or(0);
 }

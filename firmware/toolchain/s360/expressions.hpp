@@ -23,7 +23,8 @@ std::int64_t parse_number(Context& context, Scanner& scanner, std::string_view w
                           std::int64_t least, std::int64_t most);
 unsigned parse_register(Context& context, Scanner& scanner);
 /// The halfword that names an address in an instruction. Without a base, a USING supplies one.
-unsigned base_and_displacement(Context& context, const Expression& address, std::optional<unsigned> base);
+unsigned base_and_displacement(Context& context, const Expression& address,
+                               std::optional<unsigned> base);
 
 /// The terms that ordinary and macro expressions share.
 class TermParser : public assembler::ExpressionParser {

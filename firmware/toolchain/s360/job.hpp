@@ -8,7 +8,8 @@ namespace callsim::s360::bal {
 
 /// What a deck of cards holds between its control cards, which are JCL's or ASSIST's.
 struct Job {
-    std::string source; ///< with a blank line for each other card, so that the lines keep their numbers
+    std::string
+        source; ///< with a blank line for each other card, so that the lines keep their numbers
     std::vector<std::string> data;
 };
 

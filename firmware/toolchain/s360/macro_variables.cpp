@@ -141,13 +141,15 @@ private:
     std::int64_t shifted() {
         auto value = static_cast<std::int32_t>(expression().number);
         const auto count = [this] { return expression().number & 63; };
-        for (std::uint64_t bits = static_cast<std::uint32_t>(value);; bits = static_cast<std::uint32_t>(value)) {
+        for (std::uint64_t bits = static_cast<std::uint32_t>(value);;
+             bits = static_cast<std::uint32_t>(value)) {
             if (accept_word("SLL")) {
                 value = static_cast<std::int32_t>(bits << count());
             } else if (accept_word("SRL")) {
                 value = static_cast<std::int32_t>(bits >> count());
             } else if (accept_word("SLA")) {
-                value = static_cast<std::int32_t>((bits << count() & INT32_MAX) | (bits & 0x8000'0000));
+                value =
+                    static_cast<std::int32_t>((bits << count() & INT32_MAX) | (bits & 0x8000'0000));
             } else if (accept_word("SRA")) {
                 value = static_cast<std::int32_t>(std::int64_t{value} >> count());
             } else {
@@ -173,7 +175,8 @@ private:
             if (const std::optional<unsigned> wanted = accept_relation()) {
                 return {holds(*wanted, left <=> shifted())};
             }
-            return bracket_start_ == start && bracket_end_ == scanner_.column() ? bracket_ : Outcome{left};
+            return bracket_start_ == start && bracket_end_ == scanner_.column() ? bracket_
+                                                                                : Outcome{left};
         }
         const std::string left = concatenation();
         const std::optional<unsigned> wanted = accept_relation();
@@ -206,7 +209,9 @@ private:
             const std::int64_t start =
                 std::clamp<std::int64_t>(expression().number - 1, 0, std::ssize(text));
             scanner_.expect(',');
-            text = text.substr(start, scanner_.accept('*') ? text.size() : std::max<std::int64_t>(expression().number, 0));
+            text = text.substr(start, scanner_.accept('*')
+                                          ? text.size()
+                                          : std::max<std::int64_t>(expression().number, 0));
             scanner_.expect(')');
         }
         return text;
@@ -220,7 +225,8 @@ private:
     std::string first_term_of_subject() {
         const std::string entry = upper_case(item_of(sublist_of(attribute_subject()), 0));
         Scanner inner{entry, '\0'};
-        const std::string_view name = starts_symbol(inner.peek()) ? inner.take_while(continues_symbol) : "";
+        const std::string_view name =
+            starts_symbol(inner.peek()) ? inner.take_while(continues_symbol) : "";
         return name.empty() || inner.peek() == '\'' ? entry : std::string{name};
     }
 
@@ -230,9 +236,10 @@ private:
             Scanner literal{std::string_view{text}.substr(1), '\0'};
             return Constant{context_, literal, true}.type_attribute();
         }
-        const bool is_number = std::ranges::all_of(text, assembler::is_digit) ||
-                               (text.size() > 3 && text[1] == '\'' && text.find('\'', 2) == text.size() - 1 &&
-                                text.find_first_of("XBC") == 0);
+        const bool is_number =
+            std::ranges::all_of(text, assembler::is_digit) ||
+            (text.size() > 3 && text[1] == '\'' && text.find('\'', 2) == text.size() - 1 &&
+             text.find_first_of("XBC") == 0);
         return text.empty() ? 'O' : is_number ? 'N' : context_.type_of(text);
     }
 
@@ -241,21 +248,22 @@ private:
         const std::string name = first_term_of_subject();
         const std::int64_t length = context_.length_of(name, column).number;
         const char type = context_.type_of(name);
-        const std::int64_t places = type == 'P'                                   ? 2 * length - 1
-                                    : type == 'Z'                                 ? length
+        const std::int64_t places = type == 'P'                                 ? 2 * length - 1
+                                    : type == 'Z'                               ? length
                                     : type == 'D' || type == 'E' || type == 'K' ? 2 * length - 2
-                                                                                  : 8 * length - 1;
+                                                                                : 8 * length - 1;
         return {places - context_.scale_of(name)};
     }
 
     Value number_of_items() {
         Scanner ahead = scanner_;
-        const std::string name = ahead.accept('&') ? upper_case(ahead.take_while(continues_symbol)) : "";
+        const std::string name =
+            ahead.accept('&') ? upper_case(ahead.take_while(continues_symbol)) : "";
         const auto found = scope_.variables.find(name);
         const bool is_array = found != scope_.variables.end() && found->second->is_array;
         if ((is_array || name == "SYSLIST") && !ahead.rest().starts_with('(')) {
             scanner_ = ahead;
-            return {!is_array                       ? std::max<std::int64_t>(std::ssize(scope_.positional) - 1, 0)
+            return {!is_array ? std::max<std::int64_t>(std::ssize(scope_.positional) - 1, 0)
                     : found->second->values.empty() ? 0
                                                     : found->second->values.rbegin()->first};
         }

@@ -26,8 +26,8 @@ bool is_typed(const std::string& operation, std::string_view stem) {
 }
 
 std::shared_ptr<Variable> new_set_symbol(char type, bool is_array) {
-    return std::make_shared<Variable>(
-        Variable{.initial = type == 'C' ? "" : "0", .is_array = is_array, .is_number = type != 'C'});
+    return std::make_shared<Variable>(Variable{
+        .initial = type == 'C' ? "" : "0", .is_array = is_array, .is_number = type != 'C'});
 }
 
 } // namespace
@@ -180,8 +180,9 @@ void Macros::assign(const Statement& statement, Scope& scope) {
     }
     Scanner scanner = statement.operands();
     do {
-        std::string value = type == 'C'   ? evaluate_string(context_, scope, scanner)
-                            : type == 'A' ? std::to_string(evaluate_number(context_, scope, scanner))
+        std::string value = type == 'C' ? evaluate_string(context_, scope, scanner)
+                            : type == 'A'
+                                ? std::to_string(evaluate_number(context_, scope, scanner))
                             : evaluate_condition(context_, scope, scanner) ? "1"
                                                                            : "0";
         variable.values[index++] = std::move(value);
@@ -194,9 +195,11 @@ void Macros::branch(const Statement& statement, const std::shared_ptr<Invocation
     const Scope& scope = call ? call->scope : open_code_;
     const bool is_conditional = statement.operation == "AIF";
     Scanner scanner = statement.operands();
-    std::int64_t choice = !is_conditional && scanner.peek() == '(' ? evaluate_number(context_, scope, scanner) : 1;
+    std::int64_t choice =
+        !is_conditional && scanner.peek() == '(' ? evaluate_number(context_, scope, scanner) : 1;
     do {
-        const bool is_taken = is_conditional ? evaluate_condition(context_, scope, scanner) : --choice == 0;
+        const bool is_taken =
+            is_conditional ? evaluate_condition(context_, scope, scanner) : --choice == 0;
         const std::size_t column = scanner.column();
         const std::string target = upper_case(scanner.take(operand_length(scanner.rest())));
         if (call && !call->definition->sequence_symbols.contains(target)) {
@@ -205,10 +208,12 @@ void Macros::branch(const Statement& statement, const std::shared_ptr<Invocation
         if (!is_taken) {
             continue;
         }
-        if (Branches& branches = call ? call->branches : open_branches_; ++branches.taken > branches.limit) {
-            throw assembler::FatalError{fmt::format("the {} branches more than the limit of {} times, which ACTR sets",
-                                                    call ? "macro" : "program", branches.limit),
-                                        column};
+        if (Branches& branches = call ? call->branches : open_branches_;
+            ++branches.taken > branches.limit) {
+            throw assembler::FatalError{
+                fmt::format("the {} branches more than the limit of {} times, which ACTR sets",
+                            call ? "macro" : "program", branches.limit),
+                column};
         }
         if (!call) {
             return branch_in_open_code(target, column);
@@ -222,7 +227,8 @@ void Macros::branch(const Statement& statement, const std::shared_ptr<Invocation
 void Macros::branch_in_open_code(const std::string& target, std::size_t column) {
     assembler::SourceStream& source = context_.pass.source;
     const assembler::Place start = source.line().place;
-    for (bool is_in_macro = false; !open_sequence_symbols_.contains(target) && source.advance_within();) {
+    for (bool is_in_macro = false;
+         !open_sequence_symbols_.contains(target) && source.advance_within();) {
         const Statement passed = Statement::split(source.line().text);
         if (passed.name.starts_with('.') && !is_in_macro) {
             open_sequence_symbols_.try_emplace(passed.name, source.bookmark());
@@ -232,7 +238,8 @@ void Macros::branch_in_open_code(const std::string& target, std::size_t column) 
     source.point_at(start);
     const auto found = open_sequence_symbols_.find(target);
     if (found == open_sequence_symbols_.end() || !source.return_to(found->second)) {
-        throw assembler::FatalError{quote(target) + " is not a sequence symbol of this file", column};
+        throw assembler::FatalError{quote(target) + " is not a sequence symbol of this file",
+                                    column};
     }
 }
 

@@ -44,7 +44,8 @@ bool is_comment(std::string_view line) {
 /// D'&X' is a constant, and D'&X asks whether a name is defined.
 bool is_constant_of_variable(std::string_view text, std::size_t at) {
     const std::size_t end = text.find_first_of("' ,)", at + 1);
-    return (text[at - 1] == 'D' || text[at - 1] == 'd') && end != std::string_view::npos && text[end] == '\'';
+    return (text[at - 1] == 'D' || text[at - 1] == 'd') && end != std::string_view::npos &&
+           text[end] == '\'';
 }
 
 /// As in L'FIELD, where the quote opens nothing.
@@ -101,7 +102,8 @@ Statement Statement::split(std::string_view line) {
     statement.operation_column = scanner.column();
     statement.operation = upper_case(scanner.take_while(is_field));
     statement.operand_start = scanner.column() - 1;
-    const bool may_have_blanks = statement.operation == "AIF" || statement.operation == "SETA" || statement.operation == "SETB";
+    const bool may_have_blanks = statement.operation == "AIF" || statement.operation == "SETA" ||
+                                 statement.operation == "SETB";
     const std::size_t length = find_unquoted(scanner.rest(), [&](char c, std::size_t depth) {
         return assembler::is_blank(c) && !(may_have_blanks && depth != 0);
     });

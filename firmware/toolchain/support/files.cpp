@@ -24,7 +24,8 @@ void require_readable(const std::ifstream& file, const std::filesystem::path& pa
 
 } // namespace
 
-void read_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
+void read_blocks(const std::filesystem::path& path,
+                 const std::function<void(std::string_view)>& take) {
     files_read::add(path);
     std::ifstream file{path, std::ios::binary};
     std::array<char, 65536> block{};

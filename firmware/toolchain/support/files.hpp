@@ -13,7 +13,8 @@ inline constexpr std::size_t max_input_bytes = std::size_t{64} << 20;
 std::string read_file(const std::filesystem::path& path);
 
 /// The same for a file of any length, which comes in blocks.
-void read_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
+void read_blocks(const std::filesystem::path& path,
+                 const std::function<void(std::string_view)>& take);
 
 /// Up to so many bytes of a file's start. Throws InputError if it is unreadable.
 std::string first_bytes(const std::filesystem::path& path, std::size_t count);

@@ -239,9 +239,9 @@ constexpr Plan make_plan(unsigned code, const Recipe& recipe, Exit last) {
     return plan;
 }
 
-inline constexpr auto teaching_opcodes =
-    std::to_array<unsigned>({find_encoding("XDECO")->opcode, find_encoding("XDECI")->opcode, find_encoding("XHEXI")->opcode, find_encoding("XHEXO")->opcode,
-                             record_opcode, dump_registers_opcode});
+inline constexpr auto teaching_opcodes = std::to_array<unsigned>(
+    {find_encoding("XDECO")->opcode, find_encoding("XDECI")->opcode, find_encoding("XHEXI")->opcode,
+     find_encoding("XHEXO")->opcode, record_opcode, dump_registers_opcode});
 
 inline constexpr auto plans = [] {
     std::array<Plan, 256> all{};

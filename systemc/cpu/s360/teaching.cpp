@@ -62,7 +62,8 @@ void hexadecimal_input(Datapath& d) {
     Word value = 0;
     d.psw.condition = 3;
     for (const Word end = address + 8; address != end; ++address) {
-        const std::size_t digit = std::string_view{"0123456789ABCDEF"}.find(static_cast<char>(latin1_of_ebcdic[take_byte(d, address)]));
+        const std::size_t digit = std::string_view{"0123456789ABCDEF"}.find(
+            static_cast<char>(latin1_of_ebcdic[take_byte(d, address)]));
         if (digit == std::string_view::npos) {
             break;
         }
@@ -129,7 +130,8 @@ void transfer_record(Datapath& d) {
     if (d.working.r1_field() == xread.function) {
         read_record(d, length);
     } else if (d.working.r1_field() == xprnt.function) {
-        (d.obeys_carriage_control ? print_with_carriage_control : print_record)(d, d.working[Datapath::Register::h], length);
+        (d.obeys_carriage_control ? print_with_carriage_control
+                                  : print_record)(d, d.working[Datapath::Register::h], length);
     } else if (d.working.r1_field() == xdump.function) {
         dump_storage(d, length);
     } else {
@@ -138,8 +140,10 @@ void transfer_record(Datapath& d) {
 }
 
 void dump_registers(Datapath& d) {
-    const std::string code = d.obeys_carriage_control ? fmt::format(", condition code {}", d.psw.condition) : "";
-    print_text(d, fmt::format("XDUMP at {:06X}{}\n{}\n", d.instruction_address, code, d.gpr.as_text()));
+    const std::string code =
+        d.obeys_carriage_control ? fmt::format(", condition code {}", d.psw.condition) : "";
+    print_text(
+        d, fmt::format("XDUMP at {:06X}{}\n{}\n", d.instruction_address, code, d.gpr.as_text()));
 }
 
 } // namespace
@@ -155,7 +159,8 @@ void teach(Datapath& d) {
     case find_encoding("XHEXI")->opcode:
         return hexadecimal_input(d);
     case find_encoding("XHEXO")->opcode:
-        return store_text(d, d.working[Datapath::Register::h], fmt::format("{:08X}", d.gpr[d.working.r1_field()]));
+        return store_text(d, d.working[Datapath::Register::h],
+                          fmt::format("{:08X}", d.gpr[d.working.r1_field()]));
     default:
         return decimal_input(d);
     }

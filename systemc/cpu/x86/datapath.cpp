@@ -13,9 +13,9 @@ constexpr unsigned misalignment_clocks = 3;
 
 Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls)
     : mode{width}, system{calls}, registers{"registers", width}, alu{"alu", registers.flags},
-      bus{"bus", timeline}, prefetcher{"prefetch", bus, protection}, decode{"decode", width,
-                                                                            prefetcher},
-      address{"address", registers}, floats{std::make_unique<FloatUnit>("fpu")}, cpu_{cpu}, timeline_{timeline} {}
+      bus{"bus", timeline}, prefetcher{"prefetch", bus, protection},
+      decode{"decode", width, prefetcher}, address{"address", registers},
+      floats{std::make_unique<FloatUnit>("fpu")}, cpu_{cpu}, timeline_{timeline} {}
 
 Datapath::~Datapath() = default;
 

@@ -12,7 +12,8 @@
 #include <xmmintrin.h>
 
 // Each x87 instruction as a routine of four bytes, with RSI as its address. After every escape come
-// the 64 forms on registers, and then the 8 on memory. FNSAVE leaves the host's x87 as the ABI wants.
+// the 64 forms on registers, and then the 8 on memory. FNSAVE leaves the host's x87 as the ABI
+// wants.
 asm(R"(
     .pushsection .text
     .type callsim_run_x87, @function
@@ -82,10 +83,11 @@ void FloatUnit::set_mxcsr(Word value) {
 
 void FloatUnit::run_x87(std::uint16_t opcode, X87Operand& operand, Flags& flags) {
     const unsigned modrm = opcode & 0xFF;
-    const unsigned form = 72 * (opcode >> 8 & 7) + (modrm >= 0xC0 ? modrm - 0xC0 : 64 + modrm / 8 % 8);
-    const unsigned after = callsim_run_x87(
-        &x87, operand.data(), form,
-        unsigned{flags.carry} | unsigned{flags.parity} << 2 | unsigned{flags.zero} << 6);
+    const unsigned form =
+        72 * (opcode >> 8 & 7) + (modrm >= 0xC0 ? modrm - 0xC0 : 64 + modrm / 8 % 8);
+    const unsigned after = callsim_run_x87(&x87, operand.data(), form,
+                                           unsigned{flags.carry} | unsigned{flags.parity} << 2 |
+                                               unsigned{flags.zero} << 6);
     flags.carry = (after & 1) != 0;
     flags.parity = (after & 4) != 0;
     flags.zero = (after & 0x40) != 0;

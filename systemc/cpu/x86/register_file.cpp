@@ -14,8 +14,9 @@ constexpr auto names_64 = std::to_array<std::string_view>(
      "r14", "r15", "rip", "rflags"});
 
 constexpr std::pair<bool Flags::*, unsigned> flag_bits[] = {
-    {&Flags::carry, 0}, {&Flags::parity, 2},     {&Flags::adjust, 4},   {&Flags::zero, 6},
-    {&Flags::sign, 7},  {&Flags::direction, 10}, {&Flags::overflow, 11}, {&Flags::identification, 21}};
+    {&Flags::carry, 0},     {&Flags::parity, 2},         {&Flags::adjust, 4},
+    {&Flags::zero, 6},      {&Flags::sign, 7},           {&Flags::direction, 10},
+    {&Flags::overflow, 11}, {&Flags::identification, 21}};
 
 /// Bit 1 is always set, and a user program cannot clear the interrupt flag.
 constexpr Word fixed_flags = 0x202;

@@ -33,7 +33,8 @@ void push_flags(Datapath& d, const Instruction& in) {
 }
 
 void pop_flags(Datapath& d, const Instruction& in) {
-    d.registers.flags = Flags::from((d.registers.flags.word() & ~mask_of(in.size)) | d.pop(in.size));
+    d.registers.flags =
+        Flags::from((d.registers.flags.word() & ~mask_of(in.size)) | d.pop(in.size));
     d.step("pop");
     d.microcode(5);
 }

@@ -18,9 +18,10 @@ std::span<std::uint8_t> bytes_in(Vector& vector, unsigned count) {
 
 void require_vector_alignment(const Datapath& d) {
     if (d.operand_address % sizeof(Vector) != 0) {
-        throw Fault{fmt::format("this instruction needs an address that is a multiple of 16, not "
-                                "{:X}; a C function expects the stack pointer to be one at the call",
-                                d.operand_address)};
+        throw Fault{
+            fmt::format("this instruction needs an address that is a multiple of 16, not "
+                        "{:X}; a C function expects the stack pointer to be one at the call",
+                        d.operand_address)};
     }
 }
 

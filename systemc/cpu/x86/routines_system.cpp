@@ -37,7 +37,10 @@ void interrupt(Datapath& d, const Instruction& in) {
                                 in.immediate & 0xFF)};
     }
     const RegisterFile& r = d.registers;
-    call_system(d, {Mode::x32, r.read(ax, 4), {r.read(bx, 4), r.read(cx, 4), r.read(dx, 4)}, {r.read(si, 4), r.read(di, 4), r.read(bp, 4)}});
+    call_system(d, {Mode::x32,
+                    r.read(ax, 4),
+                    {r.read(bx, 4), r.read(cx, 4), r.read(dx, 4)},
+                    {r.read(si, 4), r.read(di, 4), r.read(bp, 4)}});
 }
 
 void system_call(Datapath& d, const Instruction& in) {
@@ -122,7 +125,8 @@ const char* objection_to(Op op) {
         return "there is no memory to fetch this instruction from; check the address that was "
                "jumped or returned to, and end the program with the exit system call";
     case Op::floating_point:
-        return "of the vector instructions only SSE and SSE2 are modelled, without MMX; compile for "
+        return "of the vector instructions only SSE and SSE2 are modelled, without MMX; compile "
+               "for "
                "the baseline processor, as with -march=x86-64 or -march=i686";
     case Op::x87:
     case Op::sse:

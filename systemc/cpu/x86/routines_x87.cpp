@@ -13,8 +13,12 @@ namespace {
 
 /// The i486's published count or, where that is a range, its middle. 0 for what is not modelled.
 unsigned x87_clocks(ZydisMnemonic mnemonic, unsigned memory_bytes) {
-    const auto by_size = [memory_bytes](unsigned of_2, unsigned of_4, unsigned of_8, unsigned other) {
-        return memory_bytes == 2 ? of_2 : memory_bytes == 4 ? of_4 : memory_bytes == 8 ? of_8 : other;
+    const auto by_size = [memory_bytes](unsigned of_2, unsigned of_4, unsigned of_8,
+                                        unsigned other) {
+        return memory_bytes == 2   ? of_2
+               : memory_bytes == 4 ? of_4
+               : memory_bytes == 8 ? of_8
+                                   : other;
     };
     // clang-format off
     switch (mnemonic) {

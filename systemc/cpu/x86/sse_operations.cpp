@@ -41,9 +41,9 @@ Vector shuffled(Vector low, Vector high, Word picks, unsigned first = 0) {
 void shift_bytes(Operands& x) {
     const auto whole = std::bit_cast<__uint128_t>(x.a);
     const Word bits = 8 * x.b[0];
-    x.a = std::bit_cast<Vector>(bits >= 128                                ? 0
+    x.a = std::bit_cast<Vector>(bits >= 128                              ? 0
                                 : x.in.mnemonic == ZYDIS_MNEMONIC_PSLLDQ ? whole << bits
-                                                                           : whole >> bits);
+                                                                         : whole >> bits);
 }
 
 /// A load clears the rest of the register, and a move between registers keeps it.

@@ -15,7 +15,7 @@ struct SseOperation {
     };
 
     void (*compute)(Operands&) = nullptr;
-    unsigned clocks = 1; ///< 0 for a move, which shares the clock of its load or store
+    unsigned clocks = 1;        ///< 0 for a move, which shares the clock of its load or store
     bool is_arithmetic = false; ///< it rounds, or may raise exceptions
 };
 

@@ -13,7 +13,8 @@ constexpr double seconds_a_day = 86'400;
 /// Of the key that types a character on the IBM PC's keyboard.
 Word scan_code_of(Byte character) {
     using namespace std::string_view_literals;
-    constexpr auto plain = "\0\0331234567890-=\b\tqwertyuiop[]\r\0asdfghjkl;'`\0\\zxcvbnm,./\0\0\0 "sv;
+    constexpr auto plain =
+        "\0\0331234567890-=\b\tqwertyuiop[]\r\0asdfghjkl;'`\0\\zxcvbnm,./\0\0\0 "sv;
     constexpr auto shifted = "\0\0!@#$%^&*()_+\177\0QWERTYUIOP{}\0\0ASDFGHJKL:\"~\0|ZXCVBNM<>?"sv;
     const auto code = static_cast<char>(character);
     std::size_t place = std::min(plain.find(code), shifted.find(code));
@@ -48,7 +49,8 @@ bool Dos::serve_screen(Byte function) {
         return true;
     case 0x13: // With bit 1 of AL, an attribute follows each character.
         for (unsigned index = 0; index < reg(micro::cx); ++index) {
-            terminal_.write(byte_at(reg(micro::es), reg(micro::bp) + index * ((al & 2) != 0 ? 2 : 1)));
+            terminal_.write(
+                byte_at(reg(micro::es), reg(micro::bp) + index * ((al & 2) != 0 ? 2 : 1)));
         }
         return true;
     default:
@@ -88,12 +90,14 @@ bool Dos::serve_clock(Byte function) {
 }
 
 double Dos::seconds() const {
-    const double elapsed = static_cast<double>(now_) * static_cast<double>(cpu_.timebase().period()) / 1e12;
+    const double elapsed =
+        static_cast<double>(now_) * static_cast<double>(cpu_.timebase().period()) / 1e12;
     return std::fmod(elapsed + clock_offset_, seconds_a_day);
 }
 
 void Dos::set_seconds(double seconds) {
-    clock_offset_ = std::fmod(clock_offset_ + seconds - this->seconds() + seconds_a_day, seconds_a_day);
+    clock_offset_ =
+        std::fmod(clock_offset_ + seconds - this->seconds() + seconds_a_day, seconds_a_day);
 }
 
 } // namespace callsim::i8086

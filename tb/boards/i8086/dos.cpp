@@ -112,7 +112,8 @@ bool Dos::serve_dos(Byte function) {
         break;
     }
     case 0x2D:
-        set_seconds((reg(cx) >> 8) * 3600 + (reg(cx) & 0xFF) * 60 + (reg(dx) >> 8) + (reg(dx) & 0xFF) / 100.0);
+        set_seconds((reg(cx) >> 8) * 3600 + (reg(cx) & 0xFF) * 60 + (reg(dx) >> 8) +
+                    (reg(dx) & 0xFF) / 100.0);
         set_al(0);
         break;
     case 0x25:

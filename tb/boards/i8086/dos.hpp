@@ -6,9 +6,9 @@
 
 namespace callsim::i8086 {
 
-/// The console, clock and exit calls of DOS and the BIOS. Each vector leads to a few real instructions,
-/// which read one of this device's ports. It then does the call's work in no time, on the
-/// processor's registers and memory, and answers with the new AL. It knows no files.
+/// The console, clock and exit calls of DOS and the BIOS. Each vector leads to a few real
+/// instructions, which read one of this device's ports. It then does the call's work in no time, on
+/// the processor's registers and memory, and answers with the new AL. It knows no files.
 class Dos : public Target {
 public:
     static constexpr Address first_port = 0xE0;

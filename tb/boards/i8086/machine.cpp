@@ -14,7 +14,9 @@
 namespace callsim::i8086 {
 namespace {
 
-const ChoiceSetting assembler_syntax{"assembler.syntax", "auto", {"auto", "nasm", "masm"},
+const ChoiceSetting assembler_syntax{"assembler.syntax",
+                                     "auto",
+                                     {"auto", "nasm", "masm"},
                                      "of an .asm file; auto is nasm's unless only MASM's will do"};
 
 Translation assemble_com(const std::filesystem::path& path, const FileReader& read) {
@@ -26,16 +28,19 @@ Translation assemble_com(const std::filesystem::path& path, const FileReader& re
 Translation translate_source(const std::filesystem::path& path, const Settings& settings,
                              const FileReader& read) {
     if (!is_pascal(path)) {
-        const std::string syntax = settings.has(assembler_syntax.name) ? settings.get(assembler_syntax) : "nasm";
-        Translation translation = (syntax == "nasm" ? assemble_com : syntax == "masm" ? masm::assemble : masm::assemble_either)(path, read);
+        const std::string syntax =
+            settings.has(assembler_syntax.name) ? settings.get(assembler_syntax) : "nasm";
+        Translation translation = (syntax == "nasm"   ? assemble_com
+                                   : syntax == "masm" ? masm::assemble
+                                                      : masm::assemble_either)(path, read);
         translation.image.machine = "i8086";
         return translation;
     }
     constexpr std::int64_t after_the_prefix = 0x10000 - 0x100;
     return compile_pascal(path, settings,
-                           pascal::x86::back_end(compiler_options(settings),
-                                                 {"i8086", 2, after_the_prefix}, assemble_com),
-                           read);
+                          pascal::x86::back_end(compiler_options(settings),
+                                                {"i8086", 2, after_the_prefix}, assemble_com),
+                          read);
 }
 
 } // namespace
@@ -61,7 +66,8 @@ Machine machine() {
                        "cpu.registers.bp",     "cpu.registers.ax",  "cpu.alu.result"},
         .settings =
             [] {
-                Settings settings = with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));
+                Settings settings =
+                    with_compiler_settings(DosBoard::settings(), pascal::x86::conventions(2));
                 settings.declare(assembler_syntax);
                 return settings;
             },

@@ -42,8 +42,11 @@ constexpr NumberSetting patience{
 constexpr FlagSetting raw_console{
     "console.raw", false,
     "pass bytes unchanged; else a newline is typed as CR, and NUL and DEL are not printed"};
-const ChoiceSetting console_bits{"console.bits", "auto", {"auto", "7", "8"},
-                                 "that are printed of each byte; auto drops bit 7 if a return has it"};
+const ChoiceSetting console_bits{
+    "console.bits",
+    "auto",
+    {"auto", "7", "8"},
+    "that are printed of each byte; auto drops bit 7 if a return has it"};
 constexpr NumberSetting tick_period{
     "line_clock.period", 60'000,   1,
     longest_interval,    "cycles", "between ticks, which interrupt once the guest enables them"};
@@ -62,26 +65,30 @@ Address register_address(const Settings& settings, const NumberSetting& base) {
 
 ParityFilter::Bit7 meaning_of_bit_7(const Settings& settings) {
     const std::string bits = settings.has(console_bits.name) ? settings.get(console_bits) : "8";
-    return bits == "7" ? ParityFilter::Bit7::parity : bits == "8" ? ParityFilter::Bit7::data : ParityFilter::Bit7::unknown;
+    return bits == "7"   ? ParityFilter::Bit7::parity
+           : bits == "8" ? ParityFilter::Bit7::data
+                         : ParityFilter::Bit7::unknown;
 }
 
 } // namespace
 
 Settings Vm1Board::settings() {
     Settings settings = board_settings(vm1_shape);
-    settings.declare({console_base, input_interval, output_interval, patience, raw_console, console_bits,
-                      clock_base, tick_period, panel_base, switches, console_mode});
+    settings.declare({console_base, input_interval, output_interval, patience, raw_console,
+                      console_bits, clock_base, tick_period, panel_base, switches, console_mode});
     return settings;
 }
 
 Vm1Board::Vm1Board(const sc_core::sc_module_name& name, const Settings& settings,
                    Terminal& terminal)
     : Board{name, vm1_shape, settings}, cpu{"cpu", {clock(), !settings.get(console_mode)}},
-      teletype_{terminal}, parity_{std::make_shared<ParityFilter>(teletype_, meaning_of_bit_7(settings))}, console_{"console",
-                                    settings.get(raw_console) ? terminal : *parity_,
-                                    {settings.get(input_interval), settings.get(output_interval),
-                                     settings.get(patience)},
-                                    device_timing()},
+      teletype_{terminal}, parity_{std::make_shared<ParityFilter>(teletype_,
+                                                                  meaning_of_bit_7(settings))},
+      console_{
+          "console",
+          settings.get(raw_console) ? terminal : *parity_,
+          {settings.get(input_interval), settings.get(output_interval), settings.get(patience)},
+          device_timing()},
       line_clock_{"line_clock", settings.get(tick_period), device_timing()},
       panel_{"panel", static_cast<Word>(settings.get(switches)), device_timing()},
       on_chip_{"on_chip", cpu.timebase()} {

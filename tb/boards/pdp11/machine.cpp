@@ -22,7 +22,8 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
     constexpr Address io_page = 0160000;
     const Address top =
         std::min(settings.get(NumberSetting{"memory.size", 0, 0, 0, "", ""}), io_page);
-    return compile_pascal(path, settings, pascal::pdp11::back_end(compiler_options(settings), top), read);
+    return compile_pascal(path, settings, pascal::pdp11::back_end(compiler_options(settings), top),
+                          read);
 }
 
 } // namespace

@@ -9,7 +9,8 @@ namespace callsim::pdp11 {
 /// Drops bit 7 of what is printed if it is a parity bit, and keeps it in KOI8 or UTF-8 text.
 class ParityFilter : public Terminal {
 public:
-    /// While it is unknown, the first line that has the bit is held: it is parity if its return has it.
+    /// While it is unknown, the first line that has the bit is held: it is parity if its return has
+    /// it.
     enum class Bit7 { unknown, parity, data };
 
     ParityFilter(Terminal& host, Bit7 meaning) : host_{host}, meaning_{meaning} {}

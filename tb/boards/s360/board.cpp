@@ -14,15 +14,17 @@ constexpr BoardShape s360_shape{.frequency = 2'000'000,
 constexpr NumberSetting storage_base{"memory.base", 0, 0, 0, "", ""};
 constexpr NumberSetting storage_size{"memory.size", 0, 0, 0, "", ""};
 
-constexpr FlagSetting carriage_control{"console.carriage_control", false,
-                                       "XPRNT's first byte moves the paper in a bare source, as it does in a job"};
+constexpr FlagSetting carriage_control{
+    "console.carriage_control", false,
+    "XPRNT's first byte moves the paper in a bare source, as it does in a job"};
 
 } // namespace
 
 Terminal::Key S360Board::CardReader::read() {
-    return cards.empty()           ? host_.read()
-           : next_ == cards.size() ? Key{Key::State::ended}
-                                   : Key{Key::State::typed, static_cast<unsigned char>(cards[next_++])};
+    return cards.empty() ? host_.read()
+           : next_ == cards.size()
+               ? Key{Key::State::ended}
+               : Key{Key::State::typed, static_cast<unsigned char>(cards[next_++])};
 }
 
 Settings S360Board::settings() {
@@ -45,7 +47,8 @@ S360Board::S360Board(const sc_core::sc_module_name& name, const Settings& settin
                      Terminal& terminal)
     : Board{name, s360_shape, settings}, cpu{"cpu", {clock(), system_area(settings)}},
       reader_{terminal}, console_{"console", reader_, device_timing()} {
-    cpu.obey_carriage_control(settings.has(carriage_control.name) && settings.get(carriage_control));
+    cpu.obey_carriage_control(settings.has(carriage_control.name) &&
+                              settings.get(carriage_control));
     cpu.storage().port.socket.bind(add_initiator("cpu"));
     map_device(console_, console_address);
     complete();

@@ -25,7 +25,9 @@ Translation translate_source(const std::filesystem::path& path, const Settings& 
     }
     const pascal::s360::Tracking tracking{settings.get(base_tracking),
                                           settings.get(check_tracking)};
-    return compile_pascal(path, settings, pascal::s360::back_end(compiler_options(settings), tracking, placement), read);
+    return compile_pascal(path, settings,
+                          pascal::s360::back_end(compiler_options(settings), tracking, placement),
+                          read);
 }
 
 } // namespace

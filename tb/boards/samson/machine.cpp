@@ -33,7 +33,9 @@ Translation translate(const std::filesystem::path& path, const Settings& setting
         const std::string name{compiler_registers.name};
         throw SettingError{name + " must be 0, or " + std::to_string(fewest) + " or more", {name}};
     }
-    return compile_pascal(path, settings, pascal::samson::back_end(compiler_options(settings), capacity, registers), read);
+    return compile_pascal(path, settings,
+                          pascal::samson::back_end(compiler_options(settings), capacity, registers),
+                          read);
 }
 
 } // namespace

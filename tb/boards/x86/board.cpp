@@ -52,8 +52,9 @@ Range FlatBoard::stack_area(const Settings& settings) {
 
 FlatBoard::FlatBoard(const sc_core::sc_module_name& name, Mode mode, const Settings& settings,
                      Terminal& terminal)
-    : Board{name, flat_shape, settings}, mode_{mode}, ram_start_{settings.get(ram_base)}, stack_top_{stack_of(settings).end()},
-      system_{*this, terminal}, cpu_{"cpu", clock(), mode, system_} {
+    : Board{name, flat_shape, settings}, mode_{mode}, ram_start_{settings.get(ram_base)},
+      stack_top_{stack_of(settings).end()}, system_{*this, terminal}, cpu_{"cpu", clock(), mode,
+                                                                           system_} {
     cpu_.protection().stack = stack_of(settings);
     system_.process_->stack_bytes = cpu_.protection().stack.size;
     system_.process_->most_written = settings.get(kernel::write_limit);
@@ -95,8 +96,9 @@ void FlatBoard::prepare_for(const Image& image) {
         cpu_.add_procedure({code.address, code.size});
     }
     try {
-        cpu_.write_register(sp, kernel::push_first_frame(*system_.process_, mode_,
-                                                         cpu_.protection().stack, image, arguments_));
+        cpu_.write_register(sp,
+                            kernel::push_first_frame(*system_.process_, mode_,
+                                                     cpu_.protection().stack, image, arguments_));
     } catch (const kernel::Failure&) {
         throw SettingError{"the top of RAM, where the stack starts, cannot be written"};
     }

@@ -5,8 +5,8 @@
 
 namespace callsim::x86 {
 
-/// The core and RAM, laid out as a Linux process: the program, then its heap, its mappings, and the stack at the
-/// top. The console is reached by system calls.
+/// The core and RAM, laid out as a Linux process: the program, then its heap, its mappings, and the
+/// stack at the top. The console is reached by system calls.
 class FlatBoard : public Board {
 public:
     static Settings settings();

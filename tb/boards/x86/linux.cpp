@@ -22,8 +22,7 @@ const kernel::Service* service_for(const SystemCalls::Request& request) {
 
 } // namespace
 
-Linux::Linux(Board& board, Terminal& terminal)
-    : process_{new kernel::Process{board, terminal}} {}
+Linux::Linux(Board& board, Terminal& terminal) : process_{new kernel::Process{board, terminal}} {}
 
 Linux::~Linux() = default;
 
@@ -35,7 +34,8 @@ void Linux::place_heap(Range heap) {
 SystemCalls::Answer Linux::serve(const Request& request) {
     const kernel::Service* service = service_for(request);
     if (service == nullptr) {
-        process_->warn(fmt::format("system call {} is not served, so it returns ENOSYS", request.number));
+        process_->warn(
+            fmt::format("system call {} is not served, so it returns ENOSYS", request.number));
         return {Answer::Kind::done, -ENOSYS};
     }
     kernel::Call call{bytes_of(request.numbering), {}};
@@ -50,7 +50,8 @@ SystemCalls::Answer Linux::serve(const Request& request) {
     } catch (const kernel::NotYet&) {
         return {Answer::Kind::ask_again};
     } catch (const std::system_error& error) {
-        throw Fault{fmt::format("the host cannot serve system call {}: {}", request.number, error.what())};
+        throw Fault{
+            fmt::format("the host cannot serve system call {}: {}", request.number, error.what())};
     }
 }
 

@@ -19,8 +19,8 @@ namespace {
 
 constexpr TextSetting gcc_flags{
     "gcc.flags", "-O0", "what gcc is given with a .c file, such as \"-O2 -fno-inline other.c\""};
-const ChoiceSetting gcc_libc{"gcc.libc", "system", {"system", "minimal"},
-                             "the host's static C library, or our small one"};
+const ChoiceSetting gcc_libc{
+    "gcc.libc", "system", {"system", "minimal"}, "the host's static C library, or our small one"};
 
 constexpr std::string_view machine_name(Mode mode) {
     return mode == Mode::x64 ? "x86-64" : "x86-32";
@@ -65,7 +65,9 @@ Translation build_source(const std::filesystem::path& path, const Settings& sett
         const pascal::x86::Platform platform{machine_name(Width), bytes_of(Width),
                                              std::int64_t(stack.start) - lowest,
                                              std::int64_t(stack.size)};
-        return compile_pascal(path, settings, pascal::x86::back_end(compiler_options(settings), platform, assemble), read);
+        return compile_pascal(path, settings,
+                              pascal::x86::back_end(compiler_options(settings), platform, assemble),
+                              read);
     }
     const auto library =
         settings.get(gcc_libc) == "system" ? gcc::Library::system : gcc::Library::minimal;

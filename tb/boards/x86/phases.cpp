@@ -50,7 +50,8 @@ bool is_plain_move(const Instruction& in) {
     }
     return in.op == Op::mov || in.op == Op::movzx || in.op == Op::movsx ||
            (in.op == Op::lea && (in.base == no_register || is_on_stack(in, in.operands[1]))) ||
-           (in.op == Op::bit_xor && is_register(target) && in.operands[1].is(Register{target.number}));
+           (in.op == Op::bit_xor && is_register(target) &&
+            in.operands[1].is(Register{target.number}));
 }
 
 /// What is known of the whole program.
@@ -82,7 +83,8 @@ public:
             }
         }
         for (std::size_t at = 0, first = 0; at < code.size(); ++at) {
-            if (at + 1 == code.size() || ends_block(code[at]) || targets.contains(code[at].next())) {
+            if (at + 1 == code.size() || ends_block(code[at]) ||
+                targets.contains(code[at].next())) {
                 blocks_.push_back({std::exchange(first, at + 1), at});
             }
         }
@@ -110,10 +112,12 @@ private:
         if ((survey_.kept & only(number)) == 0) {
             return false;
         }
-        const int dwarf_number = number == bp && survey_.mode == Mode::x64 ? 6 : static_cast<int>(number);
+        const int dwarf_number =
+            number == bp && survey_.mode == Mode::x64 ? 6 : static_cast<int>(number);
         const std::optional<bool> before = survey_.file.is_saved(dwarf_number, code_[at].address);
         // A table may tell of several pushes at once, some instructions later.
-        return before ? !*before && survey_.file.is_saved(dwarf_number, code_[block.last].address) == true
+        return before ? !*before &&
+                            survey_.file.is_saved(dwarf_number, code_[block.last].address) == true
                       : ((saved_ | written_) & only(number)) == 0;
     }
 
@@ -122,16 +126,20 @@ private:
         for (std::size_t at = block.first; at <= block.last; written_ |= code_[at++].written) {
             const Instruction& in = code_[at];
             const Operand& source = in.operands[in.op == Op::push ? 0 : 1];
-            const bool stores = is_register(source) && (in.op == Op::push || (in.op == Op::mov && is_on_stack(in, in.operands[0])));
+            const bool stores =
+                is_register(source) &&
+                (in.op == Op::push || (in.op == Op::mov && is_on_stack(in, in.operands[0])));
             if (in.op == Op::enter || (in.op == Op::mov && in.operands[0].is(bp) && source.is(sp) &&
                                        at != 0 && code_[at - 1].op == Op::push)) {
                 has_frame_pointer_ = true;
                 tags_[at] = tags_[at - (in.op == Op::enter ? 0 : 1)] = Tag::frame;
-            } else if (stores && (saved_here & only(source.number)) == 0 && saves(at, block, source.number)) {
+            } else if (stores && (saved_here & only(source.number)) == 0 &&
+                       saves(at, block, source.number)) {
                 saved_here |= only(source.number);
                 saved_ |= only(source.number);
                 tags_[at] = Tag::saving;
-            } else if (in.operands[0].is(sp) && (in.op == Op::bit_and || (in.op == Op::sub && !has_room_ && !has_called_))) {
+            } else if (in.operands[0].is(sp) &&
+                       (in.op == Op::bit_and || (in.op == Op::sub && !has_room_ && !has_called_))) {
                 has_room_ = in.op == Op::sub;
                 tags_[at] = Tag::frame;
             } else if (block.first == 0 && receives_argument(in)) {
@@ -146,19 +154,23 @@ private:
         const Operand& target = in.operands[0];
         const Operand& source = in.operands[1];
         const bool is_kept = is_register(target) && (survey_.kept & only(target.number)) != 0;
-        const bool is_passed = is_register(source) ? (survey_.passing & ~written_ & only(source.number)) != 0
-                                                   : is_on_stack(in, source) && static_cast<std::int64_t>(in.displacement) > 0;
+        const bool is_passed =
+            is_register(source)
+                ? (survey_.passing & ~written_ & only(source.number)) != 0
+                : is_on_stack(in, source) && static_cast<std::int64_t>(in.displacement) > 0;
         return in.op == Op::mov && is_passed && (is_kept || is_on_stack(in, target));
     }
 
     [[nodiscard]] bool leaves_by_jump(Block block) const {
         const Instruction& in = code_[block.last];
         if (in.op != Op::jmp || in.has_immediate) {
-            return in.op == Op::jmp && in.immediate != code_.front().address && survey_.entries.contains(in.immediate);
+            return in.op == Op::jmp && in.immediate != code_.front().address &&
+                   survey_.entries.contains(in.immediate);
         }
         // A jump through a table follows no pop, and the stub of a library function has no frame.
-        return code_.size() <= 2 || (block.last != block.first && (code_[block.last - 1].op == Op::pop ||
-                                                                   moves_stack_pointer(code_[block.last - 1])));
+        return code_.size() <= 2 ||
+               (block.last != block.first && (code_[block.last - 1].op == Op::pop ||
+                                              moves_stack_pointer(code_[block.last - 1])));
     }
 
     void tag_epilogue(Block block) {
@@ -170,14 +182,18 @@ private:
         for (std::size_t at = block.last; at-- > block.first;) {
             const Instruction& in = code_[at];
             const Operand& target = in.operands[0];
-            const bool loads = is_register(target) && (in.op == Op::pop || (in.op == Op::mov && is_on_stack(in, in.operands[1]) && target.size == bytes_of(survey_.mode) && has_frame_pointer_));
+            const bool loads =
+                is_register(target) &&
+                (in.op == Op::pop || (in.op == Op::mov && is_on_stack(in, in.operands[1]) &&
+                                      target.size == bytes_of(survey_.mode) && has_frame_pointer_));
             if (in.op == Op::leave || (in.op == Op::pop && target.is(bp) && has_frame_pointer_) ||
                 (target.is(sp) && (in.op == Op::mov || in.op == Op::lea))) {
                 has_freed_room = has_freed_room || in.op != Op::pop;
                 tags_[at] = Tag::frame;
             } else if (loads && (saved_ & only(target.number)) != 0) {
                 tags_[at] = Tag::saving;
-            } else if (in.op == Op::pop || (moves_stack_pointer(in) && !std::exchange(has_freed_room, true))) {
+            } else if (in.op == Op::pop ||
+                       (moves_stack_pointer(in) && !std::exchange(has_freed_room, true))) {
                 tags_[at] = Tag::frame;
             }
         }
@@ -201,9 +217,10 @@ private:
             const bool is_for_callee =
                 is_register(target) ? (survey_.passing & ~used & only(target.number)) != 0
                 : is_to_vector      ? (used_vectors >> target.number & 1) == 0
-                                    : is_on_stack(in, target) && in.base == sp && in.displacement == 0 && survey_.mode == Mode::x32;
-            if (tags_[at] == Tag::body &&
-                (in.op == Op::push || moves_stack_pointer(in) || (is_plain_move(in) && is_for_callee))) {
+                               : is_on_stack(in, target) && in.base == sp && in.displacement == 0 &&
+                                     survey_.mode == Mode::x32;
+            if (tags_[at] == Tag::body && (in.op == Op::push || moves_stack_pointer(in) ||
+                                           (is_plain_move(in) && is_for_callee))) {
                 tags_[at] = passing;
             }
             used |= in.written | in.words_read | in.address_registers;
@@ -248,7 +265,8 @@ std::vector<Instruction> code_between(const Image& flat, Mode mode, Word start, 
     const Image::Segment& segment = *std::prev(after);
     const Word size = std::min<Word>(end - segment.address, segment.bytes.size());
     for (Word offset = start - segment.address; offset < size;) {
-        const auto in = decode(mode, segment.address + offset, std::span{segment.bytes}.subspan(offset));
+        const auto in =
+            decode(mode, segment.address + offset, std::span{segment.bytes}.subspan(offset));
         offset += in && in->length != 0 ? code.emplace_back(*in).length : 1;
     }
     return code;
@@ -256,7 +274,8 @@ std::vector<Instruction> code_between(const Image& flat, Mode mode, Word start, 
 
 bool has_source_line(const Image& flat, Word start, Word end) {
     const auto after = std::ranges::lower_bound(flat.lines, end, {}, &Image::Line::address);
-    return after != flat.lines.begin() && std::prev(after)->address + std::prev(after)->size > start;
+    return after != flat.lines.begin() &&
+           std::prev(after)->address + std::prev(after)->size > start;
 }
 
 /// Where each procedure ends, by its start. Calls tell of those that no table does.
@@ -288,8 +307,10 @@ std::map<Word, Word> find_procedures(const Image& flat, const Survey& survey) {
     std::map<Word, Word> ends;
     for (const Image::Extent& range : ranges) {
         const Word end = range.address + range.size;
-        for (auto start = starts.lower_bound(range.address); start != starts.end() && *start < end; ++start) {
-            ends[*start] = std::next(start) != starts.end() ? std::min(*std::next(start), end) : end;
+        for (auto start = starts.lower_bound(range.address); start != starts.end() && *start < end;
+             ++start) {
+            ends[*start] =
+                std::next(start) != starts.end() ? std::min(*std::next(start), end) : end;
         }
     }
     return ends;
@@ -308,7 +329,8 @@ std::vector<Image::Note> infer_phases(const Image& image, Mode mode) {
     for (const auto& [start, end] : ends) {
         const bool is_own = !survey.is_library(start);
         notes.push_back({is_own ? "procedure" : "library", "", start, end - start});
-        const auto code = is_own ? code_between(flat, mode, start, end) : std::vector<Instruction>{};
+        const auto code =
+            is_own ? code_between(flat, mode, start, end) : std::vector<Instruction>{};
         const std::vector<Tag> tags = Tagger{survey, code}.tag();
         for (std::size_t at = 0; at < code.size(); ++at) {
             if (tags[at] != Tag::body) {

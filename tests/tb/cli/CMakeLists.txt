@@ -1,5 +1,5 @@
 callsim_tests(cli
-  SOURCES commands_test.cpp compare_test.cpp debug_test.cpp diff_test.cpp files_test.cpp
+  SOURCES commands_test.cpp compare_test.cpp courses_test.cpp debug_test.cpp diff_test.cpp files_test.cpp
           kernels_test.cpp lines_test.cpp microcode_test.cpp run_test.cpp
           stack_view_test.cpp sweep_test.cpp triggers_test.cpp
   USES callsim::regress callsim::testing_runs)

@@ -106,7 +106,8 @@ TEST_CASE("gdb sets breakpoints and watchpoints, changes a register, and sees th
 TEST_CASE("gdb reads the variables and frames of optimised C, and the program runs on without it") {
     const ScratchFolder folder;
     folder.write("a.c", "#include <stdio.h>\nstruct { int a; double b; } pair = {1, 2.5};\n"
-                        "__attribute__((noipa)) int down(int n) { return n ? down(n - 1) * pair.a ^ 1 : puts(\"end\"); }\n"
+                        "__attribute__((noipa)) int down(int n) { return n ? down(n - 1) * pair.a "
+                        "^ 1 : puts(\"end\"); }\n"
                         "int main(void) { down(2); }\n");
     const std::string machine = GENERATE("x86-32", "x86-64");
     const Outcome outcome =
@@ -120,7 +121,8 @@ TEST_CASE("gdb reads the variables and frames of optimised C, and the program ru
         wait $!)sh");
     INFO(outcome.out << outcome.err);
     CHECK(outcome.status == 0);
-    CHECK_THAT(outcome.out, Contains("in down (n=") && Contains("in main () at") && Contains("{a = 1, b = 2.5}"));
+    CHECK_THAT(outcome.out, Contains("in down (n=") && Contains("in main () at") &&
+                                Contains("{a = 1, b = 2.5}"));
     CHECK(read_file(folder / "printed") == "end\n");
 }
 

@@ -83,10 +83,12 @@ TEST_CASE_METHOD(SpillCommand, "bad options end with status 2 and say what to me
 
 TEST_CASE_METHOD(SpillCommand, "a trace longer than any other input may be streams") {
     const auto replay = [this](const std::string& trace) {
-        return testing::run_program({"bash", "-c", trace + R"( | "$0" spill /dev/stdin --registers 4 --stats "$1")",
-                                     CALLSIM_PROGRAM, folder / "s.json"});
+        return testing::run_program(
+            {"bash", "-c", trace + R"( | "$0" spill /dev/stdin --registers 4 --stats "$1")",
+             CALLSIM_PROGRAM, folder / "s.json"});
     };
-    const std::string calls = "{ echo call main 3; yes $'call " + std::string(300, 'f') + R"( 2\r\nret\r' | head -n 500000; )";
+    const std::string calls = "{ echo call main 3; yes $'call " + std::string(300, 'f') +
+                              R"( 2\r\nret\r' | head -n 500000; )";
     REQUIRE(replay(calls + "}").status == 0);
     const auto replayed = nlohmann::json::parse(read_file(folder / "s.json"));
     CHECK(replayed["calls"] == 250'001);

@@ -11,13 +11,15 @@ namespace callsim::pascal {
 namespace {
 
 /// How badly a value suits a parameter; nothing if it does not.
-std::optional<unsigned> misfit(const Checker& check, const Value& value, const Signature::Parameter& parameter) {
+std::optional<unsigned> misfit(const Checker& check, const Value& value,
+                               const Signature::Parameter& parameter) {
     if (parameter.type == nullptr) {
         return std::nullopt;
     }
     const Type& from = *value.type;
     const Type& to = *parameter.type;
-    if (are_same(&from, &to) || (to.kind == Type::Kind::open && from.is_array() && are_same(from.element, to.element))) {
+    if (are_same(&from, &to) ||
+        (to.kind == Type::Kind::open && from.is_array() && are_same(from.element, to.element))) {
         return 0;
     }
     if (parameter.mode == Signature::Mode::variable) {
@@ -27,13 +29,17 @@ std::optional<unsigned> misfit(const Checker& check, const Value& value, const S
         const bool is_known = value.expr->is_constant();
         // The result of arithmetic counts as having 64 bits, whatever the word has.
         const Type& range = &from == check.integer ? *check.int64 : from;
-        const bool fits = (is_known ? value.expr->value : range.low) >= to.low && (is_known ? value.expr->value : range.high) <= to.high;
+        const bool fits = (is_known ? value.expr->value : range.low) >= to.low &&
+                          (is_known ? value.expr->value : range.high) <= to.high;
         return !fits ? 3 : to.is_wide() ? 2 : 1;
     }
-    if (to.is_ordinal() ? from.host == to.host : to.kind == Type::Kind::set ? from.kind == to.kind : to.is_pointer() && &from == check.nil) {
+    if (to.is_ordinal()              ? from.host == to.host
+        : to.kind == Type::Kind::set ? from.kind == to.kind
+                                     : to.is_pointer() && &from == check.nil) {
         return 1;
     }
-    const bool is_converted = to.is_real() ? check.is_integer(from) : to.is_varying && check.is_text(from);
+    const bool is_converted =
+        to.is_real() ? check.is_integer(from) : to.is_varying && check.is_text(from);
     return is_converted ? std::optional{4U} : std::nullopt;
 }
 
@@ -46,7 +52,8 @@ const Expr* Parser::link_for(const Procedure& callee) {
 
 Parser::OpenCall Parser::begin_call(const Symbol& routine, Position at) {
     if (routine.kind != Symbol::Kind::routine) {
-        return {{.code = build_.load(routine.variable), .link = build_.load(routine.link), .at = at}};
+        return {
+            {.code = build_.load(routine.variable), .link = build_.load(routine.link), .at = at}};
     }
     note_mention(*routine.procedure, at);
     if (routine.is_turbo && routine.procedure->name == "randomize") {
@@ -59,15 +66,17 @@ Parser::OpenCall Parser::begin_call(const Symbol& routine, Position at) {
 }
 
 Value Parser::parse_call(const Symbol& routine, const Token& name) {
-    return routine.overload != nullptr ? parse_overloaded_call(routine, name)
-                                       : parse_arguments(begin_call(routine, name.at), *routine.signature, name);
+    return routine.overload != nullptr
+               ? parse_overloaded_call(routine, name)
+               : parse_arguments(begin_call(routine, name.at), *routine.signature, name);
 }
 
 Value Parser::parse_indirect_call(const Value& routine) {
     const Call call{.code = build_.check_nonzero(routine.expr, Failure::nil),
                     .link = build_.constant(0, Bank::address),
                     .at = routine.at};
-    return parse_arguments({call}, *routine.type->signature, {.spelling = "this routine", .at = routine.at});
+    return parse_arguments({call}, *routine.type->signature,
+                           {.spelling = "this routine", .at = routine.at});
 }
 
 Value Parser::parse_arguments(OpenCall open, const Signature& signature, const Token& name) {
@@ -75,7 +84,8 @@ Value Parser::parse_arguments(OpenCall open, const Signature& signature, const T
     const std::size_t fixed = signature.parameters.size() - (is_variadic ? 1 : 0);
     const auto miscount = [&](Position at) {
         return CompileError{at, fmt::format("{} takes {}{} argument{}", quote(name.spelling),
-                                            is_variadic ? "at least " : "", fixed, fixed == 1 ? "" : "s")};
+                                            is_variadic ? "at least " : "", fixed,
+                                            fixed == 1 ? "" : "s")};
     };
     std::size_t count = 0;
     if (lexer_.accept("(") && !lexer_.accept(")")) {
@@ -107,7 +117,8 @@ Value Parser::parse_overloaded_call(const Symbol& routine, const Token& name) {
     unsigned least = UINT_MAX;
     for (const Symbol* each = &routine; each != nullptr; each = each->overload) {
         const auto& parameters = each->signature->parameters;
-        std::optional<unsigned> sum = parameters.size() == arguments.size() ? std::optional{0U} : std::nullopt;
+        std::optional<unsigned> sum =
+            parameters.size() == arguments.size() ? std::optional{0U} : std::nullopt;
         for (std::size_t index = 0; sum && index < arguments.size(); ++index) {
             const auto cost = misfit(check_, arguments[index], parameters[index]);
             sum = cost ? std::optional{*sum + *cost} : std::nullopt;
@@ -118,7 +129,8 @@ Value Parser::parse_overloaded_call(const Symbol& routine, const Token& name) {
         }
     }
     if (best == nullptr) {
-        throw CompileError{name.at, fmt::format("no {} takes these arguments", quote(name.spelling))};
+        throw CompileError{name.at,
+                           fmt::format("no {} takes these arguments", quote(name.spelling))};
     }
     OpenCall open = begin_call(*best, name.at);
     for (std::size_t index = 0; index < arguments.size(); ++index) {
@@ -134,7 +146,8 @@ Value Parser::finish_call(OpenCall open, const Signature& signature) {
     if (open.write_backs.empty()) {
         return {signature.result, call, at};
     }
-    Variable* result = signature.result != nullptr ? block_->temporaries.scalar(call->bank) : nullptr;
+    Variable* result =
+        signature.result != nullptr ? block_->temporaries.scalar(call->bank) : nullptr;
     const Expr* rest = result != nullptr ? build_.load(result) : build_.constant(0);
     for (Expr& write_back : open.write_backs) {
         write_back.right = rest;
@@ -165,7 +178,8 @@ void Parser::pass(const Value& argument, const Signature::Parameter& parameter, 
         pass_variable(argument, &type, open);
     } else {
         Value lent = argument; // the callee tells a dynamic array if it keeps or changes it
-        lent.is_variable = argument.is_variable && type.kind != Type::Kind::dynamic && parameter.mode != Signature::Mode::constant;
+        lent.is_variable = argument.is_variable && type.kind != Type::Kind::dynamic &&
+                           parameter.mode != Signature::Mode::constant;
         (parameter.mode == Signature::Mode::extras ? open.call.extras : open.call.arguments)
             .push_back(check_.assignable(lent, &type));
     }
@@ -191,20 +205,26 @@ void Parser::parse_array_argument(const Type& wanted, Call& call) {
     std::vector<Value> values;
     for (lexer_.take(); !lexer_.is("]") && (values.empty() || lexer_.accept(","));) {
         if (values.size() == limits::arguments) {
-            throw CompileError{lexer_.at(), fmt::format("such a list is limited to {} values", limits::arguments)};
+            throw CompileError{
+                lexer_.at(), fmt::format("such a list is limited to {} values", limits::arguments)};
         }
         values.push_back(parse_expression());
     }
     lexer_.expect("]");
     const Type& element = *wanted.element;
-    Variable* block = block_->temporaries.block(target_.whole_words((std::ssize(values) + 1) * wanted.stride()));
+    Variable* block =
+        block_->temporaries.block(target_.whole_words((std::ssize(values) + 1) * wanted.stride()));
     const Expr* address = build_.address({block});
     for (std::int64_t index = std::ssize(values); index-- > 0;) {
-        const Place place{.variable = block, .offset = index * wanted.stride(), .is_byte = wanted.holds_bytes()};
+        const Place place{
+            .variable = block, .offset = index * wanted.stride(), .is_byte = wanted.holds_bytes()};
         const Expr* value = check_.assignable(values[index], &element);
-        address = element.is_scalar()
-                      ? build_.make({.op = Op::sequence, .bank = Bank::address, .left = value, .right = address, .place = place})
-                      : build_.then(check_.copy(place, value, element), address);
+        address = element.is_scalar() ? build_.make({.op = Op::sequence,
+                                                     .bank = Bank::address,
+                                                     .left = value,
+                                                     .right = address,
+                                                     .place = place})
+                                      : build_.then(check_.copy(place, value, element), address);
     }
     call.arguments.insert(call.arguments.end(), {address, build_.constant(std::ssize(values))});
 }
@@ -226,8 +246,10 @@ void Parser::pass_variable(const Value& variable, const Type* wanted, OpenCall& 
     Variable* word = block_->temporaries.block(target_.word_bytes);
     const Place byte{.base = build_.load(where), .is_byte = true};
     open.call.arguments.push_back(build_.then(
-        build_.address(place), build_.then(build_.load(byte, Bank::integer), build_.address({word}), word), where));
-    open.write_backs.push_back({.op = Op::sequence, .left = build_.load({word}, Bank::integer), .place = byte});
+        build_.address(place),
+        build_.then(build_.load(byte, Bank::integer), build_.address({word}), word), where));
+    open.write_backs.push_back(
+        {.op = Op::sequence, .left = build_.load({word}, Bank::integer), .place = byte});
 }
 
 void Parser::parse_routine_argument(const Signature& wanted, Call& call) {
@@ -242,9 +264,10 @@ void Parser::parse_routine_argument(const Signature& wanted, Call& call) {
                                         "with the heading that this parameter has"};
     }
     const Call named = begin_call(routine, name.at).call;
-    call.arguments.push_back(named.code != nullptr
-                                 ? named.code
-                                 : build_.make({.op = Op::procedure, .bank = Bank::address, .procedure = named.callee}));
+    call.arguments.push_back(
+        named.code != nullptr
+            ? named.code
+            : build_.make({.op = Op::procedure, .bank = Bank::address, .procedure = named.callee}));
     call.arguments.push_back(named.link);
 }
 
@@ -255,7 +278,8 @@ Value Parser::parse_value_for(const Type& type) {
     const Position at = lexer_.at();
     lexer_.accept("@");
     const Symbol* routine = lexer_.is_name() ? scopes_.find(lexer_.peek().text) : nullptr;
-    if (routine == nullptr || routine->kind != Symbol::Kind::routine || !routine->signature->matches(*type.signature)) {
+    if (routine == nullptr || routine->kind != Symbol::Kind::routine ||
+        !routine->signature->matches(*type.signature)) {
         return parse_expression();
     }
     if (routine->procedure->level != 1) {

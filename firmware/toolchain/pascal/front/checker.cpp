@@ -12,7 +12,8 @@ Checker::Checker(Program& program, const Target& machine)
     boolean = enumeration(0, 1, "boolean");
     character = enumeration(0, 255, "char");
     constexpr std::int64_t soft_real_words = 5;
-    Type reals{Type::Kind::real, "real", target.has_reals || target.has_x87 ? 8 : soft_real_words * target.word_bytes};
+    Type reals{Type::Kind::real, "real",
+               target.has_reals || target.has_x87 ? 8 : soft_real_words * target.word_bytes};
     reals.is_boxed = !target.has_reals;
     reals.has_reals = target.has_reals;
     real = add(reals);
@@ -36,10 +37,12 @@ Type* Checker::enumeration(std::int64_t low, std::int64_t high, std::string name
     return type;
 }
 
-const Type* Checker::integers(std::int64_t low, std::int64_t high, std::string name, bool is_sized) {
+const Type* Checker::integers(std::int64_t low, std::int64_t high, std::string name,
+                              bool is_sized) {
     const bool fits = low >= target.least_integer() && high <= target.maxint();
-    Type* type = fits ? add({Type::Kind::ordinal, std::move(name), target.word_bytes, integer, low, high})
-                      : add({Type::Kind::wide, std::move(name), 8, nullptr, low, high});
+    Type* type =
+        fits ? add({Type::Kind::ordinal, std::move(name), target.word_bytes, integer, low, high})
+             : add({Type::Kind::wide, std::move(name), 8, nullptr, low, high});
     type->is_sized = is_sized;
     return type;
 }
@@ -57,8 +60,15 @@ const Type* Checker::subrange(const Value& low, const Value& high) {
 }
 
 const Type* Checker::string_of(std::int64_t capacity) {
-    Type* type = add({Type::Kind::array, {}, target.whole_words(capacity + 1), nullptr, 0, capacity,
-                      integer, character, true});
+    Type* type = add({Type::Kind::array,
+                      {},
+                      target.whole_words(capacity + 1),
+                      nullptr,
+                      0,
+                      capacity,
+                      integer,
+                      character,
+                      true});
     type->is_varying = true;
     return type;
 }
@@ -78,7 +88,8 @@ const Type* Checker::array(const Type* index, const Type* element, bool is_packe
     type->has_file = element->has_file;
     type->has_dynamic = element->has_dynamic;
     type->is_long = element->is_long;
-    type->is_string = is_packed && element == character && index->host == integer && index->low == 1;
+    type->is_string =
+        is_packed && element == character && index->host == integer && index->low == 1;
     return type;
 }
 
@@ -124,7 +135,8 @@ const Expr* Checker::constant_words(const std::vector<std::int64_t>& words) {
     std::string bytes;
     for (const std::int64_t word : words) {
         for (std::int64_t byte = 0; byte < target.word_bytes; ++byte) {
-            bytes += static_cast<char>(word >> 8 * (target.is_big_endian ? target.word_bytes - 1 - byte : byte));
+            bytes += static_cast<char>(
+                word >> 8 * (target.is_big_endian ? target.word_bytes - 1 - byte : byte));
         }
     }
     return constant_data(bytes);
@@ -178,11 +190,12 @@ Value Checker::element(const Value& array, const Value& index) {
     const Expr* number = ordinal(narrowed(index), type.index);
     Place place;
     if (type.kind == Type::Kind::dynamic) {
-        place.base = call_library("dynamicelement", {array.expr, number, build.constant(type.stride())});
+        place.base =
+            call_library("dynamicelement", {array.expr, number, build.constant(type.stride())});
     } else {
         number = type.kind == Type::Kind::array ? in_range(number, type, Failure::index)
-                 : has_checks                   ? call_library("checkposition", {number, array.length})
-                                                : number;
+                 : has_checks ? call_library("checkposition", {number, array.length})
+                              : number;
         place = build.element(place_of(array), number, type.low, type.stride());
     }
     place.is_byte = type.holds_bytes();
@@ -213,7 +226,10 @@ Value Checker::advanced(const Value& pointer, const Value& count) {
     if (element == nullptr || unbounded_array(Type::Kind::open, element)->holds_bytes()) {
         refuse_feature("arithmetic on pointers to bytes or characters", pointer.at);
     }
-    return {pointer.type, build.address(build.element({.base = pointer.expr}, ordinal(narrowed(count), integer), 0, element->bytes)), pointer.at};
+    return {pointer.type,
+            build.address(build.element({.base = pointer.expr}, ordinal(narrowed(count), integer),
+                                        0, element->bytes)),
+            pointer.at};
 }
 
 Value Checker::dereference(const Value& pointer) {
@@ -261,8 +277,9 @@ const Expr* Checker::assignable(const Value& value, const Type* type) {
 const Expr* Checker::assignable_reference(const Value& value, const Type* type) {
     const Type& from = *value.type;
     // The library's untyped pointer has the type of nil.
-    const bool is_pointer = type->is_pointer() && from.is_pointer() &&
-                            (type == nil || (from.element != nullptr && are_same(from.element, type->element)));
+    const bool is_pointer =
+        type->is_pointer() && from.is_pointer() &&
+        (type == nil || (from.element != nullptr && are_same(from.element, type->element)));
     const bool is_nil = &from == nil && type->bank() == Bank::address && type->is_scalar();
     const bool is_routine = type->signature != nullptr && from.signature != nullptr &&
                             type->signature->matches(*from.signature);
@@ -283,7 +300,8 @@ const Expr* Checker::copy(const Place& to, const Expr* from, const Type& type) {
         return call_library("copystring", {from, build.address(to), build.constant(type.high)});
     }
     return type.is_real() && target.has_x87
-               ? build.call({.primitive = Primitive::real_copy, .arguments = {from, build.address(to)}})
+               ? build.call(
+                     {.primitive = Primitive::real_copy, .arguments = {from, build.address(to)}})
                : call_library("copywords", {from, build.address(to), words(type)});
 }
 
@@ -314,7 +332,8 @@ const Expr* Checker::call_library(std::string_view name, std::vector<const Expr*
 }
 
 const Expr* Checker::once(const Expr* value, const std::function<const Expr*(const Expr*)>& use) {
-    if (value->is_constant() || ((value->op == Op::load || value->op == Op::address) && value->place.is_fixed())) {
+    if (value->is_constant() ||
+        ((value->op == Op::load || value->op == Op::address) && value->place.is_fixed())) {
         return use(value);
     }
     Variable* kept = temporaries->scalar(value->bank);

@@ -44,7 +44,8 @@ public:
         return type.has_reals ? (offset + 7) / 8 * 8 : offset;
     }
     void require_room(std::int64_t bytes, std::string_view what, Position at) const;
-    const Type* integers(std::int64_t low, std::int64_t high, std::string name = {}, bool is_sized = false);
+    const Type* integers(std::int64_t low, std::int64_t high, std::string name = {},
+                         bool is_sized = false);
     const Type* string_of(std::int64_t capacity);
     /// A dynamic or an open one.
     const Type* unbounded_array(Type::Kind kind, const Type* element);
@@ -54,7 +55,9 @@ public:
     static const Expr* ordinal(const Value& value, const Type* type = nullptr);
 
     // Integers; see integers.cpp
-    [[nodiscard]] bool is_integer(const Type& type) const { return type.host == integer || type.is_wide(); }
+    [[nodiscard]] bool is_integer(const Type& type) const {
+        return type.host == integer || type.is_wide();
+    }
     Value whole_number(std::int64_t number, Position at);
     /// A wide integer as a word, which it must fit; any other value as it is.
     Value narrowed(const Value& value);

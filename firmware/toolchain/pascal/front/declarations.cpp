@@ -109,7 +109,8 @@ void Parser::use_unit(const Token& name) {
     if (unit == units_.end()) {
         refuse_feature(name.text.find("graph") != std::string::npos
                            ? "graphics"
-                           : fmt::format("unit {}; its units are crt, math and sysutils", quote(name.spelling)),
+                           : fmt::format("unit {}; its units are crt, math and sysutils",
+                                         quote(name.spelling)),
                        name.at);
     }
     scopes_.open();
@@ -254,8 +255,9 @@ void Parser::parse_variables() {
         resolve_pointers();
         Value last;
         for (const Token& name : names) {
-            const Symbol& symbol = scopes_.declare(
-                name, {.kind = Symbol::Kind::variable, .type = type, .variable = add_variable(name, *type)});
+            const Symbol& symbol = scopes_.declare(name, {.kind = Symbol::Kind::variable,
+                                                          .type = type,
+                                                          .variable = add_variable(name, *type)});
             last = variable_of(symbol, name.at);
             if (procedure().level != 0) {
                 statement_at_ = name.at;
@@ -279,7 +281,9 @@ void Parser::prepare(const Value& variable) {
     if (type.kind == Type::Kind::dynamic) {
         assign(variable, {check_.nil, build_.constant(0, Bank::address)});
     } else if (type.is_managed()) {
-        evaluate(check_.call_library("clearwords", {variable.expr, type.is_varying ? build_.constant(1) : check_.words(type)}));
+        evaluate(check_.call_library(
+            "clearwords",
+            {variable.expr, type.is_varying ? build_.constant(1) : check_.words(type)}));
     }
 }
 

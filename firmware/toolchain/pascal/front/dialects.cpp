@@ -77,8 +77,8 @@ Dialect::Dialect(Family family, bool is_chosen)
 
 void Dialect::require(std::string_view feature, Position at) {
     if (family_ == Family::iso) {
-        throw CompileError{
-            at, fmt::format("standard Pascal has no {}; see compiler.dialect", feature)};
+        throw CompileError{at,
+                           fmt::format("standard Pascal has no {}; see compiler.dialect", feature)};
     }
     is_plainly_turbo_ = true;
 }

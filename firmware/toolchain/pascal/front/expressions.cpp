@@ -73,7 +73,10 @@ Value Parser::parse_power() {
         const bool is_whole = check_.is_integer(*value.type) && check_.is_integer(*exponent.type);
         const Type* type = is_whole ? check_.int64 : check_.extended;
         const Expr* base = check_.assignable(value, type);
-        value = limited({type, check_.call_library(is_whole ? "wholepower" : "power", {base, check_.assignable(exponent, type)}), value.at});
+        value = limited({type,
+                         check_.call_library(is_whole ? "wholepower" : "power",
+                                             {base, check_.assignable(exponent, type)}),
+                         value.at});
     }
     return value;
 }
@@ -107,8 +110,10 @@ Value Parser::parse_factor() {
             dialect().require("bitwise operators", at);
             return check_.complement(operand);
         }
-        return {check_.boolean,
-                build_.unary(Op::logical_not, Checker::ordinal(operand, check_.boolean), Bank::integer), at};
+        return {
+            check_.boolean,
+            build_.unary(Op::logical_not, Checker::ordinal(operand, check_.boolean), Bank::integer),
+            at};
     }
     if (lexer_.is("@") || (lexer_.is("^") && dialect().reads_at_sign_as_arrow())) {
         return parse_address();
@@ -166,7 +171,8 @@ Value Parser::parse_cast(const Type* type, const Token& name) {
     if (type->is_real()) {
         return {type, check_.as_real(value), name.at};
     }
-    if (type->is_pointer() && value.type->is_pointer() && (type == check_.nil || value.type == check_.nil)) {
+    if (type->is_pointer() && value.type->is_pointer() &&
+        (type == check_.nil || value.type == check_.nil)) {
         return {type, value.expr, name.at};
     }
     return {type, check_.assignable(value, type), name.at};
@@ -237,7 +243,9 @@ Value Parser::parse_name(const Token& name) {
     if (name.text == "result" && dialect().has_result_variable()) {
         const Symbol* declared = scopes_.find(name.text);
         for (const Block* block = block_; block != nullptr; block = block->outer) {
-            if (block->result != nullptr && (declared == nullptr || (dialect().hides_outer_result() && declared->at.line < block->procedure.at.line))) {
+            if (block->result != nullptr &&
+                (declared == nullptr || (dialect().hides_outer_result() &&
+                                         declared->at.line < block->procedure.at.line))) {
                 dialect().require("implicit result variables", name.at);
                 return variable_of(*block->result, name.at);
             }
@@ -268,7 +276,8 @@ Value Parser::parse_name(const Token& name) {
             throw CompileError{name.at, quote(name.spelling) + " is a procedure, and has no value"};
         }
         const Symbol* result = lexer_.is("(") ? nullptr : result_of(symbol);
-        if (result != nullptr && (!symbol.signature->parameters.empty() || dialect().reads_name_as_result())) {
+        if (result != nullptr &&
+            (!symbol.signature->parameters.empty() || dialect().reads_name_as_result())) {
             dialect().require("reading of a function's result by its name", name.at);
             return variable_of(*result, name.at);
         }
@@ -291,9 +300,11 @@ Value Parser::parse_extra(const Symbol& extras, const Token& name) {
 
 Value Parser::parse_selectors(Value value) {
     while (value.type != nullptr) {
-        if (const Type* inner = value.type->kind == Type::Kind::pointer ? value.type->element : nullptr;
+        if (const Type* inner =
+                value.type->kind == Type::Kind::pointer ? value.type->element : nullptr;
             inner != nullptr && dialect().implies_arrows() &&
-            (lexer_.is("[") ? inner->is_array() : lexer_.is(".") && inner->kind == Type::Kind::record)) {
+            (lexer_.is("[") ? inner->is_array()
+                            : lexer_.is(".") && inner->kind == Type::Kind::record)) {
             value = check_.dereference(value);
         }
         if (lexer_.accept("[")) {
@@ -302,7 +313,8 @@ Value Parser::parse_selectors(Value value) {
             } while (lexer_.accept(","));
             lexer_.expect("]");
         } else if (lexer_.accept("^")) {
-            value = limited(value.type->kind == Type::Kind::file ? file_buffer(value) : check_.dereference(value));
+            value = limited(value.type->kind == Type::Kind::file ? file_buffer(value)
+                                                                 : check_.dereference(value));
         } else if (value.type->signature != nullptr && lexer_.is("(")) {
             value = parse_indirect_call(value);
         } else if (value.type->kind == Type::Kind::record && lexer_.accept(".")) {
@@ -323,8 +335,9 @@ Value Parser::parse_selectors(Value value) {
 
 Value Parser::parse_constant(bool may_compare) {
     Value value = may_compare ? parse_expression() : parse_simple_expression();
-    const bool is_fixed_set = value.type->kind == Type::Kind::set && value.expr->op == Op::address &&
-                              value.expr->place.is_fixed() && !value.expr->place.variable->initial.empty();
+    const bool is_fixed_set = value.type->kind == Type::Kind::set &&
+                              value.expr->op == Op::address && value.expr->place.is_fixed() &&
+                              !value.expr->place.variable->initial.empty();
     if (is_fixed_set) {
         dialect().require("set constants", value.at);
     }

@@ -7,7 +7,8 @@ namespace callsim::pascal {
 const Type* Parser::text_type() {
     if (text_ == nullptr) {
         const auto record = library_names_.find("filerecord");
-        Type* text = check_.add({Type::Kind::file, "text", record != library_names_.end() ? record->second.type->bytes : 0});
+        Type* text = check_.add({Type::Kind::file, "text",
+                                 record != library_names_.end() ? record->second.type->bytes : 0});
         text->element = check_.character;
         text_ = text;
     }
@@ -35,8 +36,9 @@ Value Parser::console_file(const Token& name) {
     if (name.text == "stderr") {
         warn(name.at, "stderr is the console, like output");
     }
-    return check_.variable({library_names_.at(name.text == "input" ? "consoleinput" : "consoleoutput").variable},
-                           text_type(), name.at);
+    return check_.variable(
+        {library_names_.at(name.text == "input" ? "consoleinput" : "consoleoutput").variable},
+        text_type(), name.at);
 }
 
 /// The file as a statement's calls can use it. It has no tree if it is plainly the console.
@@ -61,8 +63,9 @@ const Expr* Parser::file_operation(const std::string& name, const Value& file) {
     if (name == "eoln" || name == "page") {
         Checker::mismatch(file, "a text file");
     }
-    return check_.call_library("binary" + name, {file.expr, build_.constant(file.type->bytes - element.bytes),
-                                                 build_.constant(element.bytes)});
+    return check_.call_library("binary" + name,
+                               {file.expr, build_.constant(file.type->bytes - element.bytes),
+                                build_.constant(element.bytes)});
 }
 
 Value Parser::parse_file_routine(const Token& name) {
@@ -92,7 +95,8 @@ Value Parser::file_buffer(const Value& file) {
     const Variable* variable = file.expr->op == Op::address ? file.expr->place.variable : nullptr;
     for (const std::string console : {"input", "output"}) {
         if (variable == library_names_.at("console" + console).variable) {
-            return check_.variable({.base = check_.call_library(console + "buffer", {})}, check_.character, file.at);
+            return check_.variable({.base = check_.call_library(console + "buffer", {})},
+                                   check_.character, file.at);
         }
     }
     return check_.variable({.base = file_operation("buffer", file)}, file.type->element, file.at);

@@ -20,7 +20,8 @@ void Parser::parse_typed_constant(const Token& name) {
         block_ = block_->outer;
     }
     check_.temporaries = &block_->temporaries;
-    const Symbol symbol{.kind = Symbol::Kind::variable, .type = type, .variable = add_variable(name, *type)};
+    const Symbol symbol{
+        .kind = Symbol::Kind::variable, .type = type, .variable = add_variable(name, *type)};
     parse_initial_value(variable_of(symbol, name.at));
     block_ = own;
     check_.temporaries = &own->temporaries;
@@ -38,7 +39,8 @@ void Parser::parse_initial_value(const Value& variable) {
     if (type.kind == Type::Kind::array && !type.is_varying && lexer_.accept("(")) {
         for (std::int64_t index = type.low; index <= type.high; ++index) {
             if (index != type.low && !lexer_.accept(",")) {
-                throw CompileError{lexer_.at(), fmt::format("this array takes {} values", type.high - type.low + 1)};
+                throw CompileError{lexer_.at(), fmt::format("this array takes {} values",
+                                                            type.high - type.low + 1)};
             }
             parse_initial_value(check_.element(variable, {type.index, build_.constant(index)}));
         }
@@ -46,10 +48,13 @@ void Parser::parse_initial_value(const Value& variable) {
     }
     const std::size_t temporaries = block_->temporaries.mark();
     const Value value = type.signature != nullptr ? parse_value_for(type) : parse_constant(true);
-    if (const auto text = check_.spelling_of(value); text && type.kind == Type::Kind::array && type.element == check_.character && !type.is_varying) {
+    if (const auto text = check_.spelling_of(value); text && type.kind == Type::Kind::array &&
+                                                     type.element == check_.character &&
+                                                     !type.is_varying) {
         for (std::int64_t index = 0; index <= type.high - type.low; ++index) {
             assign(check_.element(variable, {type.index, build_.constant(type.low + index)}),
-                   check_.string(std::string(1, index < std::ssize(*text) ? (*text)[index] : '\0'), value.at));
+                   check_.string(std::string(1, index < std::ssize(*text) ? (*text)[index] : '\0'),
+                                 value.at));
         }
     } else {
         assign(variable, value);
@@ -63,7 +68,8 @@ void Parser::parse_initial_record(const Value& record) {
         const Token name = lexer_.expect_name();
         const std::optional<Value> field = field_of(record, name);
         if (!field) {
-            throw CompileError{name.at, fmt::format("{} has no field {}", describe(*record.type), quote(name.spelling))};
+            throw CompileError{name.at, fmt::format("{} has no field {}", describe(*record.type),
+                                                    quote(name.spelling))};
         }
         lexer_.expect(":");
         parse_initial_value(*field);

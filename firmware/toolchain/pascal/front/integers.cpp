@@ -1,5 +1,5 @@
-// Integers. A value that fits the machine's word is a plain tree. A wide one lies in memory, and the
-// run-time library computes with it.
+// Integers. A value that fits the machine's word is a plain tree. A wide one lies in memory, and
+// the run-time library computes with it.
 
 #include "callsim/toolchain/pascal/front/checker.hpp"
 
@@ -11,8 +11,8 @@ namespace {
 
 Op integer_operation(std::string_view symbol) {
     static const std::map<std::string_view, Op> all = {
-        {"+", Op::add},     {"-", Op::subtract}, {"*", Op::multiply},  {"div", Op::divide},
-        {"mod", Op::modulo}, {"and", Op::bit_and}, {"or", Op::bit_or}, {"xor", Op::bit_xor},
+        {"+", Op::add},          {"-", Op::subtract},     {"*", Op::multiply}, {"div", Op::divide},
+        {"mod", Op::modulo},     {"and", Op::bit_and},    {"or", Op::bit_or},  {"xor", Op::bit_xor},
         {"shl", Op::shift_left}, {"shr", Op::shift_right}};
     return all.at(symbol);
 }
@@ -30,8 +30,9 @@ std::optional<std::int64_t> fold_in_64_bits(Op op, std::int64_t a, std::int64_t 
     const auto x = static_cast<std::uint64_t>(a);
     const auto y = static_cast<std::uint64_t>(b);
     if (op == Op::divide || op == Op::remainder) {
-        return b == 0 || (a == INT64_MIN && b == -1) ? std::nullopt
-                                                     : std::optional{op == Op::divide ? a / b : a % b};
+        return b == 0 || (a == INT64_MIN && b == -1)
+                   ? std::nullopt
+                   : std::optional{op == Op::divide ? a / b : a % b};
     }
     if (op == Op::modulo) {
         return b <= 0 ? std::nullopt : std::optional{a % b < 0 ? a % b + b : a % b};
@@ -68,12 +69,14 @@ Value Checker::narrowed(const Value& value) {
     if (!value.type->is_wide()) {
         return value;
     }
-    const bool is_small = value.expr->is_constant() && !whole_number(value.expr->value, {}).type->is_wide();
+    const bool is_small =
+        value.expr->is_constant() && !whole_number(value.expr->value, {}).type->is_wide();
     return {integer, is_small ? value.expr : call_library("narrow", {as_wide(value)}), value.at};
 }
 
 Value Checker::clamped(const Value& value) {
-    return value.type->is_wide() ? Value{integer, call_library("clamp", {as_wide(value)}), value.at} : value;
+    return value.type->is_wide() ? Value{integer, call_library("clamp", {as_wide(value)}), value.at}
+                                 : value;
 }
 
 const Expr* Checker::as_wide(const Value& value) {
@@ -119,15 +122,18 @@ const Expr* Checker::low_bits(const Expr* tree, const Type& type) {
     }
     const Expr* low = build.constant(type.low);
     const Expr* raised = build.binary(Op::subtract, wrapped(tree), low);
-    return arithmetic(Op::add, build.binary(Op::bit_and, raised, build.constant(type.high - type.low)), low);
+    return arithmetic(Op::add,
+                      build.binary(Op::bit_and, raised, build.constant(type.high - type.low)), low);
 }
 
 Value Checker::cast(const Value& value, const Type* type) {
     const bool is_wide = value.type->is_wide();
     const Expr* tree = is_wide ? value.expr : ordinal(value);
-    const auto mask = static_cast<std::uint64_t>(type->high) - static_cast<std::uint64_t>(type->low);
+    const auto mask =
+        static_cast<std::uint64_t>(type->high) - static_cast<std::uint64_t>(type->low);
     if (!type->is_sized && type != character) {
-        return {type, assignable_integer({is_wide ? int64 : integer, tree, value.at}, type), value.at};
+        return {type, assignable_integer({is_wide ? int64 : integer, tree, value.at}, type),
+                value.at};
     }
     if (tree->is_constant()) {
         const std::uint64_t kept = (static_cast<std::uint64_t>(tree->value) - type->low) & mask;
@@ -142,7 +148,8 @@ Value Checker::cast(const Value& value, const Type* type) {
     return {type,
             fits || type == int64
                 ? wide
-                : call_library("lowbits", {wide, build.constant(std::bit_width(mask)), build.constant(type->low < 0 ? 1 : 0)}),
+                : call_library("lowbits", {wide, build.constant(std::bit_width(mask)),
+                                           build.constant(type->low < 0 ? 1 : 0)}),
             value.at};
 }
 
@@ -156,7 +163,8 @@ const Expr* Checker::assignable_integer(const Value& value, const Type* type) {
     }
     const Expr* wide = as_wide(value);
     return has_checks && type != int64
-               ? call_library("checkwide", {wide, widened(build.constant(type->low)), widened(build.constant(type->high))})
+               ? call_library("checkwide", {wide, widened(build.constant(type->low)),
+                                            widened(build.constant(type->high))})
                : wide;
 }
 
@@ -173,7 +181,8 @@ const Expr* Checker::arithmetic(Op op, const Expr* left, const Expr* right) {
     }
     if (low < target.least_integer() || high > target.maxint()) {
         // On a narrow machine the mark also tells widened() that the word may not be enough.
-        return build.binary(op, left, right, target.word_bytes < 8 || (has_checks && dialect->checks_64_bits()));
+        return build.binary(op, left, right,
+                            target.word_bytes < 8 || (has_checks && dialect->checks_64_bits()));
     }
     Expr exact = *build.binary(op, left, right);
     if (exact.op == op) {
@@ -195,7 +204,8 @@ const Expr* Checker::divide(Op op, const Value& left, const Value& right) {
     if (op == Op::remainder && target.is_stack_machine) {
         return once(left.expr, [&](const Expr* a) {
             return once(divisor, [&](const Expr* b) {
-                return build.binary(Op::subtract, a, build.binary(Op::multiply, build.binary(Op::divide, a, b), b));
+                return build.binary(Op::subtract, a,
+                                    build.binary(Op::multiply, build.binary(Op::divide, a, b), b));
             });
         });
     }
@@ -204,10 +214,15 @@ const Expr* Checker::divide(Op op, const Value& left, const Value& right) {
 }
 
 Value Checker::operate_on_wides(Op op, const Value& left, const Value& right) {
-    static const std::map<Op, std::string_view> routines = {
-        {Op::add, "wideadd"},       {Op::subtract, "widesubtract"},   {Op::multiply, "widemultiply"},
-        {Op::divide, "widedivide"}, {Op::remainder, "wideremainder"}, {Op::modulo, "widemodulo"},
-        {Op::bit_and, "wideand"},   {Op::bit_or, "wideor"},           {Op::bit_xor, "widexor"}};
+    static const std::map<Op, std::string_view> routines = {{Op::add, "wideadd"},
+                                                            {Op::subtract, "widesubtract"},
+                                                            {Op::multiply, "widemultiply"},
+                                                            {Op::divide, "widedivide"},
+                                                            {Op::remainder, "wideremainder"},
+                                                            {Op::modulo, "widemodulo"},
+                                                            {Op::bit_and, "wideand"},
+                                                            {Op::bit_or, "wideor"},
+                                                            {Op::bit_xor, "widexor"}};
     const Expr* first = as_wide(left);
     return {int64, call_library(routines.at(op), {first, as_wide(right)}), left.at};
 }
@@ -252,31 +267,44 @@ Value Checker::shift(Op op, const Value& number, const Value& count) {
     const bool is_left = op == Op::shift_left;
     const bool is_constant = number.expr->is_constant() && count.expr->is_constant();
     const bool is_in_32_bits = is_short(number) && !is_constant;
-    const Expr* bits = build.binary(Op::bit_and, count.expr, build.constant(is_in_32_bits ? 31 : 63));
+    const Expr* bits =
+        build.binary(Op::bit_and, count.expr, build.constant(is_in_32_bits ? 31 : 63));
     if (is_constant) {
         const auto pattern = static_cast<std::uint64_t>(number.expr->value);
-        return whole_number(static_cast<std::int64_t>(is_left ? pattern << bits->value : pattern >> bits->value), number.at);
+        return whole_number(
+            static_cast<std::int64_t>(is_left ? pattern << bits->value : pattern >> bits->value),
+            number.at);
     }
-    const bool is_signed = number.type->low < 0 && !(number.expr->is_constant() && number.expr->value > INT32_MAX);
+    const bool is_signed =
+        number.type->low < 0 && !(number.expr->is_constant() && number.expr->value > INT32_MAX);
     const Type* unsigned_32 = integers(0, UINT32_MAX, "cardinal", true);
     const Type* own_32 = is_signed ? integers(INT32_MIN, INT32_MAX, "longint", true) : unsigned_32;
     const bool stays_in_word = bits->is_constant() && bits->value < 8 * target.word_bytes - 1;
     if (!number.type->is_wide() && stays_in_word && is_left) {
-        const Value product{integer, arithmetic(Op::multiply, number.expr, build.constant(std::int64_t{1} << bits->value)), number.at};
+        const Value product{
+            integer,
+            arithmetic(Op::multiply, number.expr, build.constant(std::int64_t{1} << bits->value)),
+            number.at};
         return is_in_32_bits && !own_32->is_wide() ? cast(product, own_32) : product;
     }
     if (!number.type->is_wide() && stays_in_word && number.expr->low >= 0) {
-        return {number.type, build.binary(Op::divide, number.expr, build.constant(std::int64_t{1} << bits->value)), number.at};
+        return {
+            number.type,
+            build.binary(Op::divide, number.expr, build.constant(std::int64_t{1} << bits->value)),
+            number.at};
     }
     const Value pattern = is_in_32_bits && !is_left ? cast(number, unsigned_32) : number;
-    const Value result{int64, call_library(is_left ? "shiftedleft" : "shiftedright", {as_wide(pattern), bits}), number.at};
+    const Value result{
+        int64, call_library(is_left ? "shiftedleft" : "shiftedright", {as_wide(pattern), bits}),
+        number.at};
     return is_in_32_bits ? cast(result, own_32) : result;
 }
 
 Value Checker::complement(const Value& operand) {
     const Type& type = *operand.type;
     const bool is_unsigned = type.is_sized && type.low == 0 && !operand.expr->is_constant();
-    return operate_on_integers("xor", operand, whole_number(is_unsigned ? type.high : -1, operand.at));
+    return operate_on_integers("xor", operand,
+                               whole_number(is_unsigned ? type.high : -1, operand.at));
 }
 
 const Expr* Checker::relate_integers(Relation relation, const Value& left, const Value& right) {
@@ -285,7 +313,8 @@ const Expr* Checker::relate_integers(Relation relation, const Value& left, const
         return build.compare(relation, left.expr, right.expr);
     }
     const Expr* first = as_wide(left);
-    return build.compare(relation, call_library("widecompare", {first, as_wide(right)}), build.constant(0));
+    return build.compare(relation, call_library("widecompare", {first, as_wide(right)}),
+                         build.constant(0));
 }
 
 } // namespace callsim::pascal

@@ -102,7 +102,8 @@ void Parser::parse_case() {
 
     std::ranges::stable_sort(arms, {}, &Arm::low);
     if (given.type->is_wide() && arms.front().low == target_.least_integer()) {
-        throw CompileError{arms.front().at, "the labels of this case statement must lie within maxint of 0"};
+        throw CompileError{arms.front().at,
+                           "the labels of this case statement must lie within maxint of 0"};
     }
     for (std::size_t i = 1; i < arms.size(); ++i) {
         if (arms[i].low <= arms[i - 1].high) {

@@ -114,7 +114,8 @@ std::string Lexer::skip_comment() {
     const Position start = here();
     const std::string_view opening = rest_[0] == '{' ? "{" : "(*";
     const auto closes_with = [&](std::string_view closing, std::string_view its_opening) {
-        return rest_.starts_with(closing) && (opening == its_opening || dialect.mixes_comment_brackets());
+        return rest_.starts_with(closing) &&
+               (opening == its_opening || dialect.mixes_comment_brackets());
     };
     rest_.remove_prefix(opening.size());
     const bool is_for_compiler = rest_.starts_with('$');
@@ -208,8 +209,9 @@ std::size_t Lexer::scan_word() {
 /// In decimal, or in hexadecimal after a dollar sign.
 std::size_t Lexer::scan_whole_number(std::size_t start, std::uint64_t& value) {
     const bool is_hexadecimal = ahead(start) == '$';
-    const auto [end, error] = std::from_chars(rest_.data() + start + (is_hexadecimal ? 1 : 0),
-                                              rest_.data() + rest_.size(), value, is_hexadecimal ? 16 : 10);
+    const auto [end, error] =
+        std::from_chars(rest_.data() + start + (is_hexadecimal ? 1 : 0),
+                        rest_.data() + rest_.size(), value, is_hexadecimal ? 16 : 10);
     if (error != std::errc{}) {
         throw CompileError{at(), "expected a number of up to 64 bits after this sign"};
     }

@@ -21,7 +21,8 @@ void Parser::emit_label(std::optional<Label> label) {
     }
 }
 
-std::optional<Label> Parser::parse_loop_body(const Variable* control, const std::function<void()>& parse) {
+std::optional<Label> Parser::parse_loop_body(const Variable* control,
+                                             const std::function<void()>& parse) {
     loops_.push_back({control});
     parse();
     const Loop loop = std::move(loops_.back());
@@ -72,7 +73,8 @@ void Parser::emit_for(Variable* control, const Expr* first, const Expr* last, in
                    .left = first,
                    .right = last,
                    .place = {control},
-                   .limit = last->is_constant() ? nullptr : block_->temporaries.scalar(Bank::integer),
+                   .limit =
+                       last->is_constant() ? nullptr : block_->temporaries.scalar(Bank::integer),
                    .step = step};
     emit(loop);
     emit_body();
@@ -99,8 +101,8 @@ void Parser::parse_for() {
     }
     // A global may be shared with loops elsewhere, as long as this one cannot reach them.
     for (const Procedure* changer : changers_[place.variable]) {
-        if (dialect().guards_for_variables() && changer != &procedure() && !place.variable->is_global &&
-            place.variable->owner == &procedure()) {
+        if (dialect().guards_for_variables() && changer != &procedure() &&
+            !place.variable->is_global && place.variable->owner == &procedure()) {
             refuse_threat(*place.variable, *changer, name.at);
         }
     }
@@ -120,7 +122,8 @@ void Parser::parse_for() {
         // The bounds must fit the variable only if the loop runs.
         first = keep(first);
         last = keep(last);
-        emit_branch(build_.compare(step > 0 ? Relation::greater : Relation::less, first, last), true, skip);
+        emit_branch(build_.compare(step > 0 ? Relation::greater : Relation::less, first, last),
+                    true, skip);
         first = check_.in_range(first, type);
         last = check_.in_range(last, type);
     }
@@ -133,19 +136,22 @@ void Parser::parse_for() {
 
 void Parser::parse_wide_for(const Value& control, const Value& first, const Value& last, int step) {
     const auto held = [this](const Value& bound) {
-        const Value copy = check_.variable({block_->temporaries.block(check_.int64->bytes)}, check_.int64, bound.at);
+        const Value copy = check_.variable({block_->temporaries.block(check_.int64->bytes)},
+                                           check_.int64, bound.at);
         assign(copy, bound);
         return copy;
     };
     const Value start = held(first);
     const Value limit = held(last);
     const Label head = build_.labels(2);
-    emit_branch(check_.relate(step > 0 ? Relation::greater : Relation::less, start, limit).expr, true, head + 1);
+    emit_branch(check_.relate(step > 0 ? Relation::greater : Relation::less, start, limit).expr,
+                true, head + 1);
     assign(control, limit); // to see that it fits
     fail_unless(check_.relate(Relation::equal, control, limit).expr, Failure::range);
     emit_label(head);
     assign(control, start);
-    const auto end = parse_loop_body(Checker::place_of(control).variable, [this] { parse_branch(); });
+    const auto end =
+        parse_loop_body(Checker::place_of(control).variable, [this] { parse_branch(); });
     emit_branch(check_.relate(Relation::equal, start, limit).expr, true, head + 1);
     assign(start, check_.operate("+", start, check_.whole_number(step, control.at)));
     emit_jump(head);
@@ -159,16 +165,22 @@ void Parser::parse_for_in(const Value& control) {
     Value whole = parse_type_or_value();
     const Type& type = *whole.type;
     lexer_.expect("do");
-    if (whole.expr == nullptr ? !type.is_ordinal() : !type.is_array() && type.kind != Type::Kind::set) {
+    if (whole.expr == nullptr ? !type.is_ordinal()
+                              : !type.is_array() && type.kind != Type::Kind::set) {
         Checker::mismatch(whole, "an array, a string, a set or an ordinal type");
     }
     whole.expr = whole.expr != nullptr ? keep(whole.expr) : nullptr;
-    const bool is_counted = type.is_varying || type.kind == Type::Kind::dynamic || type.kind == Type::Kind::open;
+    const bool is_counted =
+        type.is_varying || type.kind == Type::Kind::dynamic || type.kind == Type::Kind::open;
     const Expr* first = build_.constant(type.is_varying ? 1 : type.low);
     const Expr* last = !is_counted ? build_.constant(type.high)
-                                   : build_.binary(Op::subtract, check_.length_of(whole), build_.constant(type.is_varying ? 0 : 1));
+                                   : build_.binary(Op::subtract, check_.length_of(whole),
+                                                   build_.constant(type.is_varying ? 0 : 1));
     Variable* counter = block_->temporaries.scalar(Bank::integer);
-    const Value index{type.is_array() ? type.index : whole.expr != nullptr && type.element != nullptr ? type.element : whole.expr != nullptr ? control.type : &type,
+    const Value index{type.is_array()                                    ? type.index
+                      : whole.expr != nullptr && type.element != nullptr ? type.element
+                      : whole.expr != nullptr                            ? control.type
+                                                                         : &type,
                       build_.load(counter), whole.at};
     std::optional<Label> end;
     emit_for(counter, first, last, 1, [&] {

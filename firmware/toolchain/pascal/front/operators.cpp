@@ -8,7 +8,8 @@ namespace callsim::pascal {
 
 Value Checker::sign(bool is_minus, const Value& operand) {
     if (operand.type->is_real()) {
-        return is_minus ? real_function("negate", operand) : Value{operand.type, operand.expr, operand.at};
+        return is_minus ? real_function("negate", operand)
+                        : Value{operand.type, operand.expr, operand.at};
     }
     if (is_minus && (operand.type->is_wide() || dialect->computes_in_64_bits())) {
         return operate_on_integers("-", whole_number(0, operand.at), operand);
@@ -27,12 +28,14 @@ Value Checker::operate(std::string_view symbol, const Value& left, const Value& 
         const Expr* first = ordinal(left, boolean);
         const Expr* second = ordinal(right, boolean);
         return {boolean,
-                symbol == "xor" ? build.compare(Relation::unequal, first, second)
-                                : build.binary(symbol == "or" ? Op::or_else : Op::and_then, first, second),
+                symbol == "xor"
+                    ? build.compare(Relation::unequal, first, second)
+                    : build.binary(symbol == "or" ? Op::or_else : Op::and_then, first, second),
                 left.at};
     }
     if (is_logical) {
-        dialect->require("bitwise operators; comparisons beside \"and\" and \"or\" need brackets", right.at);
+        dialect->require("bitwise operators; comparisons beside \"and\" and \"or\" need brackets",
+                         right.at);
     }
     const bool is_sign = symbol == "+" || symbol == "-" || symbol == "*";
     if (left.type->kind == Type::Kind::set && is_sign) {
@@ -55,14 +58,17 @@ Value Checker::relate(Relation relation, const Value& left, const Value& right) 
     const Type& type = *left.type;
     const Type& other = *right.type;
     const bool is_equality = relation == Relation::equal || relation == Relation::unequal;
-    const auto by_order = [&](const Expr* order) { return build.compare(relation, order, build.constant(0)); };
+    const auto by_order = [&](const Expr* order) {
+        return build.compare(relation, order, build.constant(0));
+    };
     const Expr* result = nullptr;
     if (type.is_real() || other.is_real()) {
         result = relate_reals(relation, left, right);
     } else if (is_integer(type) && is_integer(other)) {
         result = relate_integers(relation, left, right);
     } else if (type.is_string && other.is_string && type.high == other.high && type.high != 0) {
-        result = by_order(call_library("comparestrings", {left.expr, right.expr, build.constant(type.high)}));
+        result = by_order(
+            call_library("comparestrings", {left.expr, right.expr, build.constant(type.high)}));
     } else if (is_text(type) && is_text(other) && !(type.is_ordinal() && other.is_ordinal())) {
         dialect->require("comparison of strings of different lengths", right.at);
         const Expr* first = as_varying(left);
@@ -70,7 +76,8 @@ Value Checker::relate(Relation relation, const Value& left, const Value& right) 
     } else if (type.is_ordinal()) {
         result = build.compare(relation, left.expr, ordinal(right, &type));
     } else if (type.is_scalar() && is_equality) {
-        result = build.compare(relation, left.expr, assignable({&other, right.expr, right.at}, &type));
+        result =
+            build.compare(relation, left.expr, assignable({&other, right.expr, right.at}, &type));
     } else if (type.kind == Type::Kind::set) {
         result = relate_sets(relation, left, right);
     } else {

@@ -180,7 +180,8 @@ private:
     void emit_for(Variable* control, const Expr* first, const Expr* last, int step,
                   const std::function<void()>& emit_body);
     /// Gives the label that `break` has jumped to, for the caller to place after the loop.
-    std::optional<Label> parse_loop_body(const Variable* control, const std::function<void()>& parse);
+    std::optional<Label> parse_loop_body(const Variable* control,
+                                         const std::function<void()>& parse);
     void emit_label(std::optional<Label> label);
     Value parse_loop_exit(const Token& name);
     void note_mention(const Procedure& callee, Position at);

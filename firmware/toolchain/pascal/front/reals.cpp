@@ -14,7 +14,8 @@ namespace {
 std::vector<std::int64_t> soft_real_words(double number) {
     constexpr int digit_bits = 14;
     int power = 0;
-    const auto digits = static_cast<std::int64_t>(std::ldexp(std::frexp(std::abs(number), &power), 4 * digit_bits));
+    const auto digits =
+        static_cast<std::int64_t>(std::ldexp(std::frexp(std::abs(number), &power), 4 * digit_bits));
     if (!std::isnormal(number)) {
         return {0, 0, 0, 0, 0};
     }
@@ -47,7 +48,8 @@ const Expr* Checker::as_real(const Value& value) {
     if (value.expr->is_constant()) {
         return build.real(static_cast<double>(value.expr->value));
     }
-    const bool may_overflow = dialect->computes_in_64_bits() && value.expr->is_checked && target.word_bytes == 2;
+    const bool may_overflow =
+        dialect->computes_in_64_bits() && value.expr->is_checked && target.word_bytes == 2;
     if (value.type->is_wide() || may_overflow) {
         return call_library("widetoreal", {as_wide(value)});
     }
@@ -70,16 +72,20 @@ const Expr* Checker::compute_real(Primitive operation, std::vector<const Expr*> 
         operand = stored_real(operand);
     }
     if (!target.has_x87) {
-        constexpr std::array routines = {"softadd",  "softsubtract", "softmultiply",    "softdivide", "softroot",
-                                         "softcopy", "softfrominteger", "softcompare", "softtruncate"};
-        return call_library(routines.at(static_cast<int>(operation) - static_cast<int>(Primitive::real_add)),
-                            std::move(operands));
+        constexpr std::array routines = {"softadd",         "softsubtract", "softmultiply",
+                                         "softdivide",      "softroot",     "softcopy",
+                                         "softfrominteger", "softcompare",  "softtruncate"};
+        return call_library(
+            routines.at(static_cast<int>(operation) - static_cast<int>(Primitive::real_add)),
+            std::move(operands));
     }
     if (operation >= Primitive::real_compare) {
-        return build.call({.primitive = operation, .arguments = std::move(operands), .has_result = true});
+        return build.call(
+            {.primitive = operation, .arguments = std::move(operands), .has_result = true});
     }
     const Expr* result = operands.emplace_back(temporary_for(*real));
-    return build.then(build.call({.primitive = operation, .arguments = std::move(operands)}), result);
+    return build.then(build.call({.primitive = operation, .arguments = std::move(operands)}),
+                      result);
 }
 
 Value Checker::operate_on_reals(Op op, const Value& left, const Value& right) {
@@ -87,24 +93,30 @@ Value Checker::operate_on_reals(Op op, const Value& left, const Value& right) {
     const Expr* first = as_real(left);
     const Expr* second = as_real(right);
     if (target.has_reals || (first->is_constant() && second->is_constant())) {
-        if (const Expr* result = build.binary(op, first, second, has_checks); target.has_reals || result->is_constant()) {
+        if (const Expr* result = build.binary(op, first, second, has_checks);
+            target.has_reals || result->is_constant()) {
             return {type, result, left.at};
         }
     }
-    const auto operation = static_cast<Primitive>(static_cast<int>(Primitive::real_add) + static_cast<int>(op) - static_cast<int>(Op::add));
+    const auto operation = static_cast<Primitive>(static_cast<int>(Primitive::real_add) +
+                                                  static_cast<int>(op) - static_cast<int>(Op::add));
     return {type, compute_real(operation, {first, second}), left.at};
 }
 
 const Expr* Checker::relate_reals(Relation relation, const Value& left, const Value& right) {
     const Expr* first = as_real(left);
     const Expr* second = as_real(right);
-    return target.has_reals ? build.compare(relation, first, second)
-                            : build.compare(relation, compute_real(Primitive::real_compare, {first, second}), build.constant(0));
+    return target.has_reals
+               ? build.compare(relation, first, second)
+               : build.compare(relation, compute_real(Primitive::real_compare, {first, second}),
+                               build.constant(0));
 }
 
 Value Checker::whole_part(const Expr* number, bool rounds) {
     const bool is_to_even = rounds && dialect->rounds_halves_to_even();
-    const double rounded = !rounds ? std::trunc(number->real) : is_to_even ? std::nearbyint(number->real) : std::round(number->real);
+    const double rounded = !rounds      ? std::trunc(number->real)
+                           : is_to_even ? std::nearbyint(number->real)
+                                        : std::round(number->real);
     if (dialect->is_turbo() && number->is_constant() && std::abs(rounded) < 9e18) {
         return whole_number(static_cast<std::int64_t>(rounded), {});
     }
@@ -124,7 +136,9 @@ Value Checker::whole_part(const Expr* number, bool rounds) {
 Value Checker::real_function(std::string_view name, const Value& argument) {
     const Expr* number = as_real(argument);
     const Type* own = argument.type->is_real() ? argument.type : extended;
-    const auto native = [&](Op op) { return Value{own, build.unary(op, number, Bank::real), argument.at}; };
+    const auto native = [&](Op op) {
+        return Value{own, build.unary(op, number, Bank::real), argument.at};
+    };
     if (name == "trunc" || name == "round") {
         return whole_part(number, name == "round");
     }
@@ -144,7 +158,8 @@ Value Checker::real_function(std::string_view name, const Value& argument) {
     if (name == "sqrt") {
         return {own, compute_real(Primitive::real_root, {number})};
     }
-    return {name == "abs" ? own : extended, call_library("real" + std::string{name}, {stored_real(number)})};
+    return {name == "abs" ? own : extended,
+            call_library("real" + std::string{name}, {stored_real(number)})};
 }
 
 } // namespace callsim::pascal

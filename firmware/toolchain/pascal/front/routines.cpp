@@ -52,7 +52,8 @@ bool Parser::parse_directives() {
     constexpr std::string_view ignored = " inline overload far near register cdecl pascal stdcall ";
     bool is_forward = false;
     while (lexer_.is_name("forward") ||
-           (lexer_.is_name() && ignored.find(' ' + lexer_.peek().text + ' ') != std::string_view::npos)) {
+           (lexer_.is_name() &&
+            ignored.find(' ' + lexer_.peek().text + ' ') != std::string_view::npos)) {
         if (const Token directive = lexer_.take(); directive.text == "forward") {
             is_forward = true;
         } else {
@@ -93,7 +94,8 @@ void Parser::parse_routine_block(const Symbol& routine, const Token& name) {
 
 /// A result that no register can hold is written to where a hidden first argument points.
 void Parser::declare_result(const Type& type, const Token& name) {
-    Symbol& result = results_.emplace_back(Symbol{.kind = Symbol::Kind::variable, .type = &type, .is_turbo = true});
+    Symbol& result = results_.emplace_back(
+        Symbol{.kind = Symbol::Kind::variable, .type = &type, .is_turbo = true});
     if (type.is_scalar()) {
         result.variable = procedure().result = add_variable(name, type);
     } else {
@@ -118,14 +120,18 @@ void Parser::copy_changed_arrays(const Signature& signature, std::size_t first_s
         if (symbol.type->kind == Type::Kind::dynamic) {
             own = check_.call_library("share", {address});
         } else {
-            const Expr* bytes = build_.binary(Op::multiply, build_.load(symbol.link), build_.constant(symbol.type->stride()));
+            const Expr* bytes = build_.binary(Op::multiply, build_.load(symbol.link),
+                                              build_.constant(symbol.type->stride()));
             own = check_.call_library("duplicate", {address, bytes});
             body.insert(body.end() - 1, {.kind = Statement::Kind::evaluate,
                                          .at = body.back().at,
                                          .left = check_.call_library("discard", {address, bytes})});
         }
         body.insert(body.begin() + static_cast<std::ptrdiff_t>(first_statement),
-                    {.kind = Statement::Kind::store, .at = parameter.at, .left = own, .place = {symbol.variable}});
+                    {.kind = Statement::Kind::store,
+                     .at = parameter.at,
+                     .left = own,
+                     .place = {symbol.variable}});
     }
 }
 
@@ -147,9 +153,11 @@ Symbol& Parser::declare_routine(const Token& name, const Signature* signature) {
     if (signature->result != nullptr && !signature->result->is_scalar()) {
         check_.boxed_results[&inner] = signature->result;
     }
-    const Symbol routine{.kind = Symbol::Kind::routine, .procedure = &inner, .signature = signature};
+    const Symbol routine{
+        .kind = Symbol::Kind::routine, .procedure = &inner, .signature = signature};
     const Symbol* earlier = scopes_.find_in_block(name.text);
-    const bool overloads = earlier != nullptr && earlier->kind == routine.kind && !earlier->signature->matches(*signature);
+    const bool overloads = earlier != nullptr && earlier->kind == routine.kind &&
+                           !earlier->signature->matches(*signature);
     if (overloads) {
         dialect().require("overloading", name.at);
     }
@@ -171,7 +179,8 @@ const Signature* Parser::parse_signature(bool is_function) {
         lexer_.expect(":");
         const Position at = lexer_.at();
         signature.result = parse_type_name();
-        if (const Type& result = *signature.result; !result.is_scalar() && !result.is_real() && !result.is_wide()) {
+        if (const Type& result = *signature.result;
+            !result.is_scalar() && !result.is_real() && !result.is_wide()) {
             dialect().require("functions whose result is an array, a record or a set", at);
         }
     }
@@ -193,9 +202,12 @@ void Parser::parse_parameters(Signature& signature) {
         return add(name, Mode::routine, nullptr, parse_signature(is_function));
     }
     const Position at = lexer_.at();
-    Mode mode = lexer_.accept("var") ? Mode::variable : lexer_.accept("const") ? Mode::constant : Mode::value;
+    Mode mode = lexer_.accept("var")     ? Mode::variable
+                : lexer_.accept("const") ? Mode::constant
+                                         : Mode::value;
     std::vector<Token> names = parse_names();
-    if (mode == Mode::value && lexer_.is_name() && (names[0].text == "out" || names[0].text == "constref")) {
+    if (mode == Mode::value && lexer_.is_name() &&
+        (names[0].text == "out" || names[0].text == "constref")) {
         dialect().require("out parameters", at);
         mode = names[0].text == "out" ? Mode::variable : Mode::constant;
         names = parse_names();

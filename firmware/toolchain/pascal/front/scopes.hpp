@@ -36,7 +36,7 @@ struct Symbol {
     Position at{};
     std::size_t depth = 0;
     Symbol* overload = nullptr; ///< an earlier routine of the same name and block
-    bool is_turbo = false;            ///< only Turbo predefines it
+    bool is_turbo = false;      ///< only Turbo predefines it
     bool is_read_only = false;
 };
 

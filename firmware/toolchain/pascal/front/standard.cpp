@@ -27,8 +27,10 @@ std::span<const Parser::Standard> Parser::standards() {
         {"yield wait signal lock unlock take give await notify send", &Parser::parse_primitive,
          false, Standard::Use::processes},
         {"receive", &Parser::parse_primitive, true, Standard::Use::processes},
-        {"putcharacter putconsole switchcontext", &Parser::parse_primitive, false, Standard::Use::library},
-        {"getcharacter getconsole heapstart heapend", &Parser::parse_primitive, true, Standard::Use::library},
+        {"putcharacter putconsole switchcontext", &Parser::parse_primitive, false,
+         Standard::Use::library},
+        {"getcharacter getconsole heapstart heapend", &Parser::parse_primitive, true,
+         Standard::Use::library},
         {"bitand bitor bitxor shiftright pointerto addressof", &Parser::parse_intrinsic, true,
          Standard::Use::library},
         {"fail", &Parser::parse_intrinsic, false, Standard::Use::library},
@@ -79,17 +81,22 @@ void Parser::declare_type(std::string_view names, const Type* type, bool is_turb
 }
 
 void Parser::declare_constant(std::string_view name, const Value& value, bool is_turbo) {
-    declare_standard(name, {.kind = Symbol::Kind::constant, .type = value.type, .value = value.expr, .is_turbo = is_turbo});
+    declare_standard(name, {.kind = Symbol::Kind::constant,
+                            .type = value.type,
+                            .value = value.expr,
+                            .is_turbo = is_turbo});
 }
 
 void Parser::declare_standard_names() {
     const unsigned bits = dialect().integer_bits();
     const std::int64_t half = std::int64_t{1} << std::max(bits, 1U) >> 1;
-    const Type* integer = bits == 0 ? check_.integer : check_.integers(-half, half - 1, "integer", true);
+    const Type* integer =
+        bits == 0 ? check_.integer : check_.integers(-half, half - 1, "integer", true);
     const bool is_word_enough = !dialect().has_turbo_features() && target_.word_bytes >= 4;
     declare_type("integer", integer);
     declare_type("longint", is_word_enough ? check_.integer
-                                           : check_.integers(INT32_MIN, INT32_MAX, "longint", dialect().has_turbo_features()));
+                                           : check_.integers(INT32_MIN, INT32_MAX, "longint",
+                                                             dialect().has_turbo_features()));
     declare_type("boolean", check_.boolean);
     declare_type("char", check_.character);
     declare_type("real", check_.real);
@@ -130,9 +137,12 @@ Value Parser::parse_ordinal_function(const Token& name) {
     Value argument = parse_only_argument();
     if (argument.type->is_wide() && name.text != "chr") {
         const Value one = check_.whole_number(1, name.at);
-        return name.text == "ord"   ? check_.sign(false, argument)
-               : name.text == "odd" ? check_.relate(Relation::unequal, check_.operate("mod", argument, check_.whole_number(2, name.at)), check_.whole_number(0, name.at))
-                                    : check_.operate(name.text == "succ" ? "+" : "-", argument, one);
+        return name.text == "ord" ? check_.sign(false, argument)
+               : name.text == "odd"
+                   ? check_.relate(Relation::unequal,
+                                   check_.operate("mod", argument, check_.whole_number(2, name.at)),
+                                   check_.whole_number(0, name.at))
+                   : check_.operate(name.text == "succ" ? "+" : "-", argument, one);
     }
     argument = check_.narrowed(argument);
     if (name.text == "ord") {
@@ -175,9 +185,10 @@ Value Parser::parse_numeric_function(const Token& name) {
     if (number.expr->is_constant() && dialect().is_turbo()) {
         return check_.sign(number.expr->value < 0, number);
     }
-    return {number.type, number.type->is_wide()
-                             ? check_.call_library("wideabs", {check_.as_wide(number)})
-                             : build_.unary(Op::absolute, number.expr, Bank::integer, check_.has_checks)};
+    return {number.type,
+            number.type->is_wide()
+                ? check_.call_library("wideabs", {check_.as_wide(number)})
+                : build_.unary(Op::absolute, number.expr, Bank::integer, check_.has_checks)};
 }
 
 Value Parser::parse_real_function(const Token& name) {

@@ -36,7 +36,8 @@ Value Parser::pin(const Value& variable) {
     if (place.is_fixed()) {
         return variable;
     }
-    Value pinned = check_.variable({.base = keep(build_.address(place)), .is_byte = place.is_byte}, variable.type, variable.at);
+    Value pinned = check_.variable({.base = keep(build_.address(place)), .is_byte = place.is_byte},
+                                   variable.type, variable.at);
     pinned.length = variable.length;
     return pinned;
 }
@@ -63,7 +64,8 @@ void Parser::parse_statement(std::size_t region) {
     const Position outer = std::exchange(statement_at_, lexer_.at());
     const std::size_t temporaries = block_->temporaries.mark();
     const Symbol* named = lexer_.is_name() ? scopes_.find(lexer_.peek().text) : nullptr;
-    if (lexer_.peek().kind == Token::Kind::integer || (named != nullptr && named->kind == Symbol::Kind::label)) {
+    if (lexer_.peek().kind == Token::Kind::integer ||
+        (named != nullptr && named->kind == Symbol::Kind::label)) {
         define_label(region);
         statement_at_ = lexer_.at();
     }
@@ -105,11 +107,13 @@ void Parser::parse_simple_statement() {
         if (target.type == nullptr) {
             return evaluate(target.expr);
         }
-        return target.type->signature != nullptr && !lexer_.is(":=") ? evaluate(parse_indirect_call(target).expr)
-                                                                    : parse_assignment(target);
+        return target.type->signature != nullptr && !lexer_.is(":=")
+                   ? evaluate(parse_indirect_call(target).expr)
+                   : parse_assignment(target);
     }
     const bool is_function = symbol->signature->result != nullptr;
-    if (is_function && (lexer_.is(":=") || lexer_.is("[") || lexer_.is(".") || lexer_.is("^") || lexer_.is("+="))) {
+    if (is_function && (lexer_.is(":=") || lexer_.is("[") || lexer_.is(".") || lexer_.is("^") ||
+                        lexer_.is("+="))) {
         const Symbol* result = result_of(*symbol);
         if (result == nullptr) {
             throw CompileError{name.at, "a function's result can be set only inside it"};
@@ -147,7 +151,8 @@ void Parser::require_changeable(const Value& variable) {
                            quote(whole->name) + " controls a for statement, and cannot be changed"};
     }
     // An open array is changed through the parameter that holds its address.
-    while (place.variable == nullptr && (place.base->op == Op::address || place.base->op == Op::load)) {
+    while (place.variable == nullptr &&
+           (place.base->op == Op::address || place.base->op == Op::load)) {
         place = place.base->place;
     }
     if (place.variable != nullptr) {

@@ -37,13 +37,16 @@ const Expr* Checker::as_varying(const Value& value) {
 Value Checker::join(const Value& left, const Value& right) {
     dialect->require("operator that joins strings", left.at);
     const auto first = spelling_of(left);
-    if (const auto second = spelling_of(right); first && second && first->size() + second->size() <= limits::token_bytes) {
+    if (const auto second = spelling_of(right);
+        first && second && first->size() + second->size() <= limits::token_bytes) {
         return string(*first + *second, left.at);
     }
     const bool is_long = left.type->is_long || right.type->is_long || dialect->has_long_strings();
     const Expr* start = as_varying(left);
-    return {is_long ? long_string : varying,
-            call_library("joinstrings", {start, as_varying(right), build.constant(is_long ? 1 : 0)}), left.at};
+    return {
+        is_long ? long_string : varying,
+        call_library("joinstrings", {start, as_varying(right), build.constant(is_long ? 1 : 0)}),
+        left.at};
 }
 
 const Expr* Checker::assignable_text(const Value& value, const Type* type) {
@@ -56,7 +59,8 @@ const Expr* Checker::assignable_text(const Value& value, const Type* type) {
     if (!dialect->is_turbo()) {
         mismatch(value, describe(*type));
     }
-    return call_library("arrayofstring", {as_varying(value), temporary_for(*type), build.constant(type->high)});
+    return call_library("arrayofstring",
+                        {as_varying(value), temporary_for(*type), build.constant(type->high)});
 }
 
 } // namespace callsim::pascal

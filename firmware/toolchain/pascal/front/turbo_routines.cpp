@@ -1,5 +1,5 @@
-// Turbo's predefined names, and those of its routines that no Pascal heading can declare. The others
-// are in firmware/runtime/pascal/units.
+// Turbo's predefined names, and those of its routines that no Pascal heading can declare. The
+// others are in firmware/runtime/pascal/units.
 
 #include "callsim/toolchain/pascal/front/parser.hpp"
 #include "callsim/toolchain/support/text.hpp"
@@ -12,7 +12,9 @@ namespace callsim::pascal {
 
 void Parser::declare_turbo_names() {
     const auto sized = [this](std::string_view names, std::int64_t low, std::int64_t high) {
-        declare_type(names, check_.integers(low, high, std::string{names.substr(0, names.find(' '))}, true), true);
+        declare_type(
+            names, check_.integers(low, high, std::string{names.substr(0, names.find(' '))}, true),
+            true);
     };
     sized("byte uint8", 0, UINT8_MAX);
     sized("shortint int8", INT8_MIN, INT8_MAX);
@@ -50,10 +52,11 @@ std::vector<Value> Parser::parse_values(const Token& name, std::size_t least, st
         }
     }
     if (values.size() < least || values.size() > most) {
-        throw CompileError{name.at, fmt::format("{} takes {} {} argument{}", quote(name.spelling),
-                                                values.size() < least ? "at least" : "at most",
-                                                values.size() < least ? least : most,
-                                                (values.size() < least ? least : most) == 1 ? "" : "s")};
+        throw CompileError{name.at,
+                           fmt::format("{} takes {} {} argument{}", quote(name.spelling),
+                                       values.size() < least ? "at least" : "at most",
+                                       values.size() < least ? least : most,
+                                       (values.size() < least ? least : most) == 1 ? "" : "s")};
     }
     return values;
 }
@@ -88,7 +91,8 @@ Value Parser::parse_exit(const Token& name) {
 Value Parser::parse_halt(const Token& name) {
     for (const Value& code : parse_values(name, 0, 1)) {
         dialect().require("exit codes", name.at);
-        fail_unless(check_.relate(Relation::equal, code, check_.whole_number(0, name.at)).expr, Failure::error_exit);
+        fail_unless(check_.relate(Relation::equal, code, check_.whole_number(0, name.at)).expr,
+                    Failure::error_exit);
     }
     evaluate(build_.call({.primitive = Primitive::halt}));
     return {};
@@ -110,7 +114,8 @@ Value Parser::parse_assert(const Token& name) {
 }
 
 Value Parser::parse_assigned(const Token& /*name*/) {
-    return check_.relate(Relation::unequal, parse_only_argument(), {check_.nil, build_.constant(0, Bank::address)});
+    return check_.relate(Relation::unequal, parse_only_argument(),
+                         {check_.nil, build_.constant(0, Bank::address)});
 }
 
 Value Parser::parse_set_change(const Token& name) {
@@ -119,8 +124,9 @@ Value Parser::parse_set_change(const Token& name) {
     if (values[0].type->kind != Type::Kind::set) {
         Checker::mismatch(values[0], "a set");
     }
-    evaluate(check_.call_library(name.text == "include" ? "setadd" : "setremove",
-                                 {values[0].expr, check_.assignable(values[1], values[0].type->element)}));
+    evaluate(check_.call_library(
+        name.text == "include" ? "setadd" : "setremove",
+        {values[0].expr, check_.assignable(values[1], values[0].type->element)}));
     return {};
 }
 
@@ -131,7 +137,8 @@ Value Parser::parse_str(const Token& /*name*/) {
     lexer_.expect(",");
     const Value target = parse_variable();
     lexer_.expect(")");
-    const Value text = check_.variable({block_->temporaries.block(check_.varying->bytes)}, check_.varying, target.at);
+    const Value text = check_.variable({block_->temporaries.block(check_.varying->bytes)},
+                                       check_.varying, target.at);
     evaluate(check_.call_library("selectstring", {text.expr}));
     evaluate(call);
     evaluate(check_.call_library("selectconsole", {}));
@@ -143,9 +150,11 @@ Value Parser::parse_str(const Token& /*name*/) {
 Value Parser::parse_val(const Token& name) {
     const std::vector<Value> values = parse_values(name, 2, 3);
     const Type* type = values[1].type->is_real() ? check_.real : check_.int64;
-    const Value number = check_.variable({block_->temporaries.block(type->bytes)}, type, values[1].at);
-    const Expr* code = keep(check_.call_library(type->is_real() ? "realofstring" : "longofstring",
-                                                {check_.as_varying(values[0]), build_.address(Checker::place_of(number))}));
+    const Value number =
+        check_.variable({block_->temporaries.block(type->bytes)}, type, values[1].at);
+    const Expr* code = keep(check_.call_library(
+        type->is_real() ? "realofstring" : "longofstring",
+        {check_.as_varying(values[0]), build_.address(Checker::place_of(number))}));
     for (std::size_t index = 1; index < values.size(); ++index) {
         require_changeable(values[index]);
         assign(values[index], index == 1 ? number : Value{check_.integer, code, values[index].at});
@@ -156,14 +165,21 @@ Value Parser::parse_val(const Token& name) {
 /// format(pattern, [a, b]) fills in one value at a time.
 Value Parser::parse_format_call(const Token& /*name*/) {
     lexer_.expect("(");
-    const Expr* state = build_.address({block_->temporaries.block(library_names_.at("formatting").type->bytes)});
-    Value text{check_.long_string, check_.call_library("beginformat", {state, check_.as_varying(parse_expression())})};
+    const Expr* state =
+        build_.address({block_->temporaries.block(library_names_.at("formatting").type->bytes)});
+    Value text{check_.long_string,
+               check_.call_library("beginformat", {state, check_.as_varying(parse_expression())})};
     lexer_.expect(",");
     lexer_.expect("[");
-    for (bool is_first = true; !lexer_.is("]") && (is_first || lexer_.accept(",")); is_first = false) {
+    for (bool is_first = true; !lexer_.is("]") && (is_first || lexer_.accept(","));
+         is_first = false) {
         const Value value = parse_expression();
-        const Type* type = value.type->is_real() ? check_.real : check_.is_integer(*value.type) ? check_.int64 : check_.varying;
-        text.expr = check_.call_library(type->is_real() ? "formatreal" : type->is_varying ? "formatstring" : "formatlong",
+        const Type* type = value.type->is_real()            ? check_.real
+                           : check_.is_integer(*value.type) ? check_.int64
+                                                            : check_.varying;
+        text.expr = check_.call_library(type->is_real()    ? "formatreal"
+                                        : type->is_varying ? "formatstring"
+                                                           : "formatlong",
                                         {text.expr, check_.assignable(value, type)});
         text = limited(text);
     }

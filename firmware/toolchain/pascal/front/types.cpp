@@ -20,8 +20,8 @@ bool are_same(const Type* a, const Type* b) {
     }
     const bool is_heap_or_open = a->kind == Type::Kind::dynamic || a->kind == Type::Kind::open;
     return a->is_real() || (is_heap_or_open && are_same(a->element, b->element)) ||
-           (((a->is_varying && b->is_varying) || (a->is_sized && b->is_sized)) && a->low == b->low &&
-            a->high == b->high);
+           (((a->is_varying && b->is_varying) || (a->is_sized && b->is_sized)) &&
+            a->low == b->low && a->high == b->high);
 }
 
 std::int64_t turbo_bytes(const Type& type) {
@@ -31,7 +31,8 @@ std::int64_t turbo_bytes(const Type& type) {
     case Type::Kind::wide:
         for (bytes = 1; bytes < 8; bytes *= 2) {
             const std::int64_t count = std::int64_t{1} << 8 * bytes;
-            if (type.low >= (type.low < 0 ? -count / 2 : 0) && type.high < (type.low < 0 ? count / 2 : count)) {
+            if (type.low >= (type.low < 0 ? -count / 2 : 0) &&
+                type.high < (type.low < 0 ? count / 2 : count)) {
                 break;
             }
         }

@@ -49,8 +49,8 @@ struct Type {
     bool is_long = false;    ///< it is, or holds, a string that should have no limit
     bool has_file = kind == Kind::file;
     bool has_dynamic = kind == Kind::dynamic;
-    const Signature* signature = nullptr;     ///< of a routine
-    std::vector<std::string> names{};         ///< of an enumeration's values
+    const Signature* signature = nullptr; ///< of a routine
+    std::vector<std::string> names{};     ///< of an enumeration's values
 
     [[nodiscard]] bool is_ordinal() const { return kind == Kind::ordinal; }
     [[nodiscard]] bool is_pointer() const { return kind == Kind::pointer || kind == Kind::nil; }

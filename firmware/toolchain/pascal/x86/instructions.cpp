@@ -264,7 +264,8 @@ void Generator::compute_real(Primitive primitive) {
         return emit("pop", r_.ax);
     default:
         constexpr std::array operations = {"fadd", "fsub", "fmul", "fdiv"};
-        emit(operations.at(static_cast<int>(primitive) - static_cast<int>(Primitive::real_add)), real_at(1));
+        emit(operations.at(static_cast<int>(primitive) - static_cast<int>(Primitive::real_add)),
+             real_at(1));
         out.failure(Failure::division);
         emit("fstp", real_at(2));
         out.failure(Failure::real_overflow);

@@ -179,7 +179,8 @@ private:
         }
         const ZydisRegisterClass kind = ZydisRegisterGetClass(name);
         if (kind == ZYDIS_REGCLASS_XMM && out_.op == Op::sse) {
-            return {Operand::Kind::vector, static_cast<std::uint8_t>(ZydisRegisterGetId(name)), size};
+            return {Operand::Kind::vector, static_cast<std::uint8_t>(ZydisRegisterGetId(name)),
+                    size};
         }
         const bool is_thread_segment = name == ZYDIS_REGISTER_FS || name == ZYDIS_REGISTER_GS;
         if (kind != ZYDIS_REGCLASS_SEGMENT) {
@@ -189,7 +190,8 @@ private:
             out_.op = is_thread_segment && out_.op == Op::mov ? Op::load_segment : Op::segment_use;
         }
         if (is_thread_segment) {
-            return {Operand::Kind::general, name == ZYDIS_REGISTER_FS ? fs_selector : gs_selector, 2};
+            return {Operand::Kind::general, name == ZYDIS_REGISTER_FS ? fs_selector : gs_selector,
+                    2};
         }
         return constant(selector_in(name));
     }

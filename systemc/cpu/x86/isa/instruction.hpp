@@ -114,7 +114,7 @@ struct Instruction {
     RegisterSet words_read = 0; ///< as more than a byte
 
     std::uint8_t segment = no_register; ///< whose base is added to the address
-    std::uint16_t mnemonic = 0;         ///< a ZydisMnemonic, which tells x87 and SSE operations apart
+    std::uint16_t mnemonic = 0; ///< a ZydisMnemonic, which tells x87 and SSE operations apart
 
     [[nodiscard]] constexpr Word next() const { return address + length; }
 };

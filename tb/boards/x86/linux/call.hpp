@@ -62,7 +62,9 @@ struct Call {
     std::array<Word, 6> arguments;
 
     Word operator[](std::size_t index) const { return arguments[index]; }
-    [[nodiscard]] int integer(std::size_t index) const { return static_cast<int>(arguments[index]); }
+    [[nodiscard]] int integer(std::size_t index) const {
+        return static_cast<int>(arguments[index]);
+    }
     /// A 64-bit argument, which takes two registers in a 32-bit call.
     [[nodiscard]] Word wide(std::size_t index) const {
         return arguments[index] | (slot == 4 ? arguments[index + 1] << 32 : 0);

@@ -58,7 +58,8 @@ Result transfer_vector(Process& p, const Call& call) {
     require(call[2] <= most_buffers, EINVAL);
     std::vector<Range> buffers;
     for (Address at = call[1]; buffers.size() < call[2]; at += Word{2} * call.slot) {
-        buffers.push_back({p.memory.number(at, call.slot), p.memory.number(at + call.slot, call.slot)});
+        buffers.push_back(
+            {p.memory.number(at, call.slot), p.memory.number(at + call.slot, call.slot)});
     }
     return Transfer(p, p.files[call.integer(0)], buffers);
 }
@@ -75,9 +76,10 @@ Result seek(Process& p, int descriptor, Word offset, Word whence) {
     OpenFile& file = p.files[descriptor];
     require(!file.is_console() && file.kind != OpenFile::Kind::pipe, ESPIPE);
     require(whence <= SEEK_END, EINVAL);
-    const auto position = static_cast<Result>(offset + (whence == SEEK_SET   ? 0
-                                                        : whence == SEEK_CUR ? file.position
-                                                                             : file.status(p).size));
+    const auto position =
+        static_cast<Result>(offset + (whence == SEEK_SET   ? 0
+                                      : whence == SEEK_CUR ? file.position
+                                                           : file.status(p).size));
     require(position >= 0, EINVAL);
     file.position = position;
     return position;
@@ -95,7 +97,8 @@ Result llseek(Process& p, const Call& call) {
 
 Result resize(Process& p, int descriptor, Word size) {
     const OpenFile& file = p.files[descriptor];
-    require(static_cast<Result>(size) >= 0 && (file.flags & (write_only | read_write)) != 0, EINVAL);
+    require(static_cast<Result>(size) >= 0 && (file.flags & (write_only | read_write)) != 0,
+            EINVAL);
     const HostFile& host = file.on_disk(EINVAL);
     p.count_written(size - std::min(size, file.status(p).size));
     return checked(ftruncate(host.number(), static_cast<off_t>(size)));
@@ -149,7 +152,8 @@ Result control_device(Process& p, const Call& call) {
     enum { get_modes = 0x5401, get_window = 0x5413 };
     require(p.files[call.integer(0)].is_console() && p.terminal.is_keyboard(), ENOTTY);
     if (call.integer(1) == get_modes) {
-        p.memory.offer(call[2], {{4, 0x500}, {4, 0x5}, {4, 0xBF}, {4, 0x8A3B}, {1}, {19, 0x04'157F'1C03}});
+        p.memory.offer(call[2],
+                       {{4, 0x500}, {4, 0x5}, {4, 0xBF}, {4, 0x8A3B}, {1}, {19, 0x04'157F'1C03}});
     } else {
         require(call.integer(1) == get_window, EINVAL);
         p.memory.offer(call[2], {{2, 24}, {2, 80}, {4}});
@@ -161,7 +165,8 @@ Result make_pipe(Process& p, Address descriptors, int flags) {
     const auto pipe = std::make_shared<OpenFile::Pipe>();
     for (const int access : {0, int{write_only}}) {
         const OpenFile end{OpenFile::Kind::pipe, access | (flags & non_blocking), {}, pipe};
-        const Word added = p.files.add({std::make_shared<OpenFile>(end), (flags & close_on_exec) != 0});
+        const Word added =
+            p.files.add({std::make_shared<OpenFile>(end), (flags & close_on_exec) != 0});
         p.memory.write(descriptors + (access == 0 ? 0 : 4), packed({{4, added}}));
     }
     return 0;
@@ -210,8 +215,8 @@ Result read_folder(Process& p, const Call& call) {
             require(used != 0, EINVAL);
             break;
         }
-        Bytes entry =
-            packed({{8, folder.position + 1}, {8, folder.position + 1}, {2, length}, {1, DT_UNKNOWN}});
+        Bytes entry = packed(
+            {{8, folder.position + 1}, {8, folder.position + 1}, {2, length}, {1, DT_UNKNOWN}});
         entry.insert(entry.end(), name.begin(), name.end());
         entry.resize(length);
         p.memory.write(call[1] + used, entry);

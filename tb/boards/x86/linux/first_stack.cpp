@@ -32,7 +32,8 @@ ProgramHeaders read_program_headers(const Image::Segment& first) {
         std::memcpy(&header, &first.bytes[file.e_phoff + index * sizeof header], sizeof header);
         all.has_thread_storage = all.has_thread_storage || header.p_type == PT_TLS;
         if (header.p_type == PT_LOAD) {
-            all.end_of_data = (file.e_type == ET_DYN ? first.address : 0) + header.p_vaddr + header.p_memsz;
+            all.end_of_data =
+                (file.e_type == ET_DYN ? first.address : 0) + header.p_vaddr + header.p_memsz;
         }
     }
     return all;

@@ -20,7 +20,8 @@ FileStatus status_of(Process& process, const HostFile& file) {
     constexpr Word first_identity = 100;
     const Word next = first_identity + process.identities.size();
     // By its name, which a private copy of the folder keeps and its inode does not.
-    return {status.st_mode, process.identities.try_emplace(process.root.path_of(file), next).first->second,
+    return {status.st_mode,
+            process.identities.try_emplace(process.root.path_of(file), next).first->second,
             S_ISDIR(status.st_mode) ? page_bytes : static_cast<Word>(status.st_size)};
 }
 
@@ -45,8 +46,8 @@ Bytes OpenFile::read(Process& process, Word count) {
         checked(fstat(host->number(), &status));
         const auto size = static_cast<Word>(status.st_size);
         Bytes bytes(std::min(count, size - std::min(size, position)));
-        bytes.resize(
-            checked(pread(host->number(), bytes.data(), bytes.size(), static_cast<off_t>(position))));
+        bytes.resize(checked(
+            pread(host->number(), bytes.data(), bytes.size(), static_cast<off_t>(position))));
         position += bytes.size();
         return bytes;
     }
@@ -72,7 +73,8 @@ void OpenFile::write(Process& process, const Bytes& bytes) {
     if (is_console()) {
         process.count_written(bytes.size());
         for (const unsigned char code : bytes) {
-            kind == Kind::errors ? process.terminal.write_error(code) : process.terminal.write(code);
+            kind == Kind::errors ? process.terminal.write_error(code)
+                                 : process.terminal.write(code);
         }
     } else if (kind == Kind::pipe) {
         write_pipe(bytes);

@@ -21,7 +21,8 @@ std::string path_at(Process& p, const Call& call, std::size_t first = 0) {
         return name;
     }
     const int folder = call.integer(first);
-    return (folder == AT_FDCWD ? p.working_folder : p.root.path_of(p.files[folder].on_disk(ENOTDIR))) +
+    return (folder == AT_FDCWD ? p.working_folder
+                               : p.root.path_of(p.files[folder].on_disk(ENOTDIR))) +
            "/" + name;
 }
 
@@ -62,8 +63,9 @@ void explain_missing_root(Process& p, const Call& call) {
     const std::string name = p.memory.path(call[1]);
     if (!p.root.exists() && !name.starts_with("/etc/") && !name.starts_with("/usr/") &&
         !name.starts_with("/proc/") && !name.starts_with("/sys/") && !name.starts_with("/dev/")) {
-        p.warn(fmt::format("the program sees no file {}, nor any other, unless --root names a folder",
-                           quote(name)));
+        p.warn(
+            fmt::format("the program sees no file {}, nor any other, unless --root names a folder",
+                        quote(name)));
     }
 }
 
@@ -94,7 +96,8 @@ FileStatus status_at(Process& p, const Call& call, Word flags) {
     if (const auto device = device_at(p, path, 0)) {
         return device->status(p);
     }
-    return status_of(p, *p.root.open(path, O_PATH | ((flags & AT_SYMLINK_NOFOLLOW) != 0 ? O_NOFOLLOW : 0)));
+    return status_of(
+        p, *p.root.open(path, O_PATH | ((flags & AT_SYMLINK_NOFOLLOW) != 0 ? O_NOFOLLOW : 0)));
 }
 
 Word blocks_of(const FileStatus& file) {

@@ -15,7 +15,11 @@ inline constexpr Word user_id = 1000;
 inline constexpr Word start_of_time = 946'684'800;
 
 inline constexpr NumberSetting write_limit{
-    "linux.write_limit", 256 << 20, 0, Word{1} << 50, "bytes",
+    "linux.write_limit",
+    256 << 20,
+    0,
+    Word{1} << 50,
+    "bytes",
     "that a program may write to the console and its files together"};
 
 /// All that Linux keeps of the one program that runs.

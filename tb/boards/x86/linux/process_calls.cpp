@@ -71,8 +71,13 @@ Result get_or_set_limit(Process& p, const Call& call) {
 
 Result get_system_information(Process& p, const Call& call) {
     const Field memory{call.slot, p.free.find(0).value_or(0) / page_bytes};
-    p.memory.offer(call[0], {{4 * call.slot}, memory, memory, {4 * call.slot}, {call.slot, 1},
-                             {2 * call.slot}, {call.slot == 8 ? 8U : 12U, page_bytes}});
+    p.memory.offer(call[0], {{4 * call.slot},
+                             memory,
+                             memory,
+                             {4 * call.slot},
+                             {call.slot, 1},
+                             {2 * call.slot},
+                             {call.slot == 8 ? 8U : 12U, page_bytes}});
     return 0;
 }
 
@@ -84,7 +89,8 @@ Result get_processors(Process& p, const Call& call) {
 
 Result wait_or_wake(Process& p, const Call& call) {
     enum { wait, wait_for_bits = 9, operation_bits = 0x7F };
-    if (const Word operation = call[1] & operation_bits; operation != wait && operation != wait_for_bits) {
+    if (const Word operation = call[1] & operation_bits;
+        operation != wait && operation != wait_for_bits) {
         return 0;
     }
     require(p.memory.number(call[0], 4) == (call[2] & mask_of(4)), EAGAIN);
@@ -96,7 +102,8 @@ Result set_signal_action(Process& p, const Call& call) {
     require(call[0] >= 1 && call[0] <= 64, EINVAL);
     Bytes& action = p.signal_actions[call[0]];
     action.resize(Word{3} * call.slot + 8);
-    const Bytes before = call[1] == 0 ? action : std::exchange(action, p.memory.read(call[1], action.size()));
+    const Bytes before =
+        call[1] == 0 ? action : std::exchange(action, p.memory.read(call[1], action.size()));
     if (call[2] != 0) {
         p.memory.write(call[2], before);
     }
@@ -129,11 +136,12 @@ Result send_signal(Process& p, const Call& call) {
     if (signal == 0 || handler == ignored || (handler == by_default && is_harmless)) {
         return 0;
     }
-    throw Fault{handler != by_default
-                    ? fmt::format("the program raises signal {}, and handlers of signals are not run",
-                                  signal)
-                : signal == SIGABRT ? "the program called abort(), as a failed assertion does"
-                                    : fmt::format("the program ended itself with signal {}", signal)};
+    throw Fault{
+        handler != by_default
+            ? fmt::format("the program raises signal {}, and handlers of signals are not run",
+                          signal)
+        : signal == SIGABRT ? "the program called abort(), as a failed assertion does"
+                            : fmt::format("the program ended itself with signal {}", signal)};
 }
 
 Result refuse_process(Process& /*p*/, const Call& /*call*/) {

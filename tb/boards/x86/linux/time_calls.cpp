@@ -57,8 +57,9 @@ Result get_ticks(Process& p, const Call& call) {
 
 Result get_usage(Process& p, const Call& call) {
     const Word used = call.integer(0) < 0 ? 0 : nanoseconds_run(p); // there are no children
-    p.memory.offer(call[1],
-                   {{call.slot, used / billion}, {call.slot, used % billion / 1000}, {16 * call.slot}});
+    p.memory.offer(
+        call[1],
+        {{call.slot, used / billion}, {call.slot, used % billion / 1000}, {16 * call.slot}});
     return 0;
 }
 

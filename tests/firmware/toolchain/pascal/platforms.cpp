@@ -37,7 +37,8 @@ std::string free_pascal_output(const std::filesystem::path& program, const std::
                                std::vector<std::string> flags) {
     const ScratchFolder folder;
     flags.insert(flags.begin(), oracle("fpc", "fp-compiler"));
-    flags.insert(flags.end(), {"-FE" + folder.path().string(), "-o" + (folder / "oracle").string(), program});
+    flags.insert(flags.end(),
+                 {"-FE" + folder.path().string(), "-o" + (folder / "oracle").string(), program});
     const Outcome compiled = run_program(flags);
     INFO(compiled.out);
     REQUIRE(compiled.status == 0);

@@ -40,7 +40,8 @@ TEST_CASE("man-or-boy gives Knuth's numbers") {
 }
 
 TEST_CASE("the language's features work as in Free Pascal, however they are compiled") {
-    const auto program = feature_program(GENERATE("arithmetic", "structures", "procedures", "files"));
+    const auto program =
+        feature_program(GENERATE("arithmetic", "structures", "procedures", "files"));
     const std::string expected = free_pascal_output(program);
     check_everywhere(program, expected);
     check_everywhere(program, expected, {}, {"compiler.checks=false"});
@@ -57,16 +58,22 @@ TEST_CASE("reals are computed, read and written as in Free Pascal") {
     const auto program = feature_program("reals");
     const std::string input = "3 -0.125\n6.02e23 1E-7\n";
     const std::string expected = free_pascal_output(program, input);
-    for (const Platform& platform : {Platform{"samson", "regstack"}, {"s360", "display"}, {"i8086", "pascal"}, {"x86-32", "cdecl"}}) {
+    for (const Platform& platform : {Platform{"samson", "regstack"},
+                                     {"s360", "display"},
+                                     {"i8086", "pascal"},
+                                     {"x86-32", "cdecl"}}) {
         INFO(platform.name());
         CHECK(platform.run(program, input).out == expected);
     }
 }
 
 TEST_CASE("the least integer can be read, and no lesser one") {
-    const std::string source = "var i: integer; begin read(i); write(i = -maxint - 1); read(i) end.";
-    for (const auto& [machine, convention, least] : {std::tuple{"pdp11", "jsr", "-3276"}, {"s360", "display", "-214748364"}}) {
-        const Outcome outcome = Platform{machine, convention}.run_text(source, fmt::format("{0}8 {0}9", least));
+    const std::string source =
+        "var i: integer; begin read(i); write(i = -maxint - 1); read(i) end.";
+    for (const auto& [machine, convention, least] :
+         {std::tuple{"pdp11", "jsr", "-3276"}, {"s360", "display", "-214748364"}}) {
+        const Outcome outcome =
+            Platform{machine, convention}.run_text(source, fmt::format("{0}8 {0}9", least));
         CHECK(outcome.out == " true");
         CHECK(outcome.status == 1);
     }
@@ -149,9 +156,9 @@ TEST_CASE("a failed check ends the run, and names its cause and its line") {
         "procedure idle; begin end; procedure deep; var b: big; begin b[1] := 0; deep end;\n"
         "begin write('a');\n" +
         statement + ";\nwrite('b') end.";
-    const bool is_on_its_line =
-        statement.starts_with("i :=") && statement.find("s :=") == std::string::npos &&
-        statement.find("write") == std::string::npos;
+    const bool is_on_its_line = statement.starts_with("i :=") &&
+                                statement.find("s :=") == std::string::npos &&
+                                statement.find("write") == std::string::npos;
     for (const Platform& platform : platforms()) {
         const Outcome outcome = platform.run_text(source);
         INFO(statement << " on " << platform.name());

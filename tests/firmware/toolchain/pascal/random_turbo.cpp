@@ -17,23 +17,28 @@ const std::map<char, Forms> turbo_grammar = {
     {'W', {"b", "w", "h", "i", "l", "c", "a[b mod 4]"}},
     {'K', {"1", "7", "100", "255", "$7fff", "40000", "1000003", "(-3)", "(-129)"}},
     {'N', {"1", "2", "3", "5", "9", "14"}},
-    {'Q', {"W", "K", "(W div N)", "(W mod N)", "(W div (-N))", "(W mod (b + 1))", "(W shr N)",
-           "(l div (w or 1))", "length(T)", "pos(T, T)", "ord(C)", "trunc(R)", "round(R)"}},
-    {'E', {"W", "Q", "(E + E)", "(E - E)", "(E * Q)", "(E and E)", "(E or E)", "(E xor E)", "(-E)",
-           "(W shl N)", "byte(E)", "shortint(E)", "(not W)"}},
+    {'Q',
+     {"W", "K", "(W div N)", "(W mod N)", "(W div (-N))", "(W mod (b + 1))", "(W shr N)",
+      "(l div (w or 1))", "length(T)", "pos(T, T)", "ord(C)", "trunc(R)", "round(R)"}},
+    {'E',
+     {"W", "Q", "(E + E)", "(E - E)", "(E * Q)", "(E and E)", "(E or E)", "(E xor E)", "(-E)",
+      "(W shl N)", "byte(E)", "shortint(E)", "(not W)"}},
     {'X', {"x", "y"}},
-    {'R', {"X", "X", "(R + R)", "(R - X)", "(X * X)", "(R / (abs(X) + 1))", "(h / (y * y + 1))",
-           "sqrt(abs(X))", "(-R)", "bounded(R * R)"}},
+    {'R',
+     {"X", "X", "(R + R)", "(R - X)", "(X * X)", "(R / (abs(X) + 1))", "(h / (y * y + 1))",
+      "sqrt(abs(X))", "(-R)", "bounded(R * R)"}},
     {'V', {"s", "t"}},
-    {'T', {"V", "V", "'ab'", "(V + T)", "(V + 'c' + V)", "copy(V, N, N)", "copy(V, h, b)",
-           "concat(V, #65, T)", "twice(T)", "(V + chr(b mod 26 + 97))"}},
-    {'C', {"(W < W)", "(W = Q)", "(W >= K)", "(R < R)", "(V < T)", "(V = T)", "odd(W)", "(C xor C)"}},
-    {'S', {"W := E", "W := E", "inc(W, Q)", "dec(W)", "X := bounded(R)", "X := bounded(R + h)",
-           "V := T", "insert(T, s, N)", "delete(V, N, N)", "str(W:N, V)", "str(X:N:3, s)",
-           "writeln(Q, ' ', C)", "z := R; writeln(z, z:12:N)", "writeln(T:N, '|')",
-           "if C then begin S end else begin S end",
-           "case W of 0..9, 100: begin S end else S end",
-           "for k := 1 to 3 do begin if C then continue; W := E; if C then break end"}},
+    {'T',
+     {"V", "V", "'ab'", "(V + T)", "(V + 'c' + V)", "copy(V, N, N)", "copy(V, h, b)",
+      "concat(V, #65, T)", "twice(T)", "(V + chr(b mod 26 + 97))"}},
+    {'C',
+     {"(W < W)", "(W = Q)", "(W >= K)", "(R < R)", "(V < T)", "(V = T)", "odd(W)", "(C xor C)"}},
+    {'S',
+     {"W := E", "W := E", "inc(W, Q)", "dec(W)", "X := bounded(R)", "X := bounded(R + h)", "V := T",
+      "insert(T, s, N)", "delete(V, N, N)", "str(W:N, V)", "str(X:N:3, s)", "writeln(Q, ' ', C)",
+      "z := R; writeln(z, z:12:N)", "writeln(T:N, '|')", "if C then begin S end else begin S end",
+      "case W of 0..9, 100: begin S end else S end",
+      "for k := 1 to 3 do begin if C then continue; W := E; if C then break end"}},
 };
 
 std::string derived(std::string_view form, int depth, std::mt19937& random) {
@@ -46,7 +51,8 @@ std::string derived(std::string_view form, int depth, std::mt19937& random) {
         }
         const Forms& forms = found->second;
         const bool is_leaf = std::string_view{"WKNXV"}.find(c) != std::string_view::npos;
-        text += derived(forms[random() % (depth > 0 || is_leaf ? forms.size() : 2)], depth - 1, random);
+        text +=
+            derived(forms[random() % (depth > 0 || is_leaf ? forms.size() : 2)], depth - 1, random);
     }
     return text;
 }

@@ -11,7 +11,8 @@ const Platform any_platform{"samson", "regstack"};
 
 TEST_CASE("Turbo's features work as in Free Pascal") {
     const std::string name = GENERATE("strings", "integers", "statements", "modern");
-    const auto program = source_file("tests/firmware/toolchain/pascal/programs/turbo-" + name + ".pas");
+    const auto program =
+        source_file("tests/firmware/toolchain/pascal/programs/turbo-" + name + ".pas");
     const std::string input = "a whole line\n-2000000000 2.5\n";
     check_everywhere(program, free_pascal_output(program, input, {"-Mtp"}), input);
 }

@@ -67,6 +67,15 @@ TEST_CASE("subconditionals choose parts of a block, but not of one that is skipp
     CHECK(words_of(".IIF EQ 0, X: 1\n.IIF NE,0 2\n.IFDF X\n3\n.ENDC") == Words{1, 3});
 }
 
+TEST_CASE("a dummy may be in brackets, a macro deleted, a file's type left out, and case matched") {
+    CHECK(words_of(".IRP <N>,<3,4>\nN\n.ENDR") == Words{3, 4});
+    CHECK(words_of(".MACRO A\n1\n.ENDM\nA\n.MDELETE A\n.IIF NDF A, 2") == Words{1, 2});
+    CHECK(words_in(assemble_text(".INCLUDE /a/\n.INCLUDE /B/\n.INCLUDE /c/",
+                                 {{"a.mac", "1"}, {"B.MAC", "2"}, {"c", "3"}})
+                       .image) == Words{1, 2, 3});
+    CHECK(words_of(".IIF IDN a,A, 1\n.ENABL LCM\n.IIF IDN a,A, 2\n.IIF DIF a,A, 3") == Words{1, 3});
+}
+
 TEST_CASE(".PRINT makes a note, and .ERROR an error, with the value of an expression") {
     CHECK(assemble_text("N=5\n.PRINT N+3 ;size\nN").warnings ==
           std::vector<std::string>{"t.mac:2:1: note: .PRINT N+3 ;size (value 10)"});

@@ -98,6 +98,48 @@ TEST_CASE("an address out of reach names the symbol, the bases and the distance"
                    Contains("P+8") && Contains("901"));
 }
 
+TEST_CASE("constants take bases, scales, exponents and lengths in bits") {
+    const auto [source, bytes] = GENERATE(table<std::string, std::string>({
+        {" USING P,7| DC S(8(3),A,9)|A DC S(*)", "3008 7006 0009 7006"},
+        {" DC HS4'1.5',HE2'3',HS-1E+1'1.3',FS(2+1)'-1'", "0018 012C 0007 0000 FFFFFFF8"},
+        {" DC ES2'1',EE2'1'", "43001000 42640000"},
+        {" DC FL.3'-1',2BL.2'01',CL.4'A',X'FF'| DS BL.9| DC AL.4(1,2,3)", "EB80 FF 0000 1230"},
+        {" USING P,7| L 1,=BL.3'101'", "58107008 00000000 A0"},
+        {" SAVE (2,12),T", "90ECD00C"},
+    }));
+    CHECK(statements(source) == without_blanks(bytes));
+    CHECK_THAT(statements(" DC FL.3'4'"), Contains("does not fit in 3 bits"));
+}
+
+TEST_CASE("conditional assembly computes as IBM's does") {
+    // Each is the body of a macro that is called with these operands, before the names are defined.
+    const auto [body, text] = GENERATE(table<std::string, std::string>({
+        {"&R SETC '&SYSLIST(1,2)&SYSLIST(2,1)&SYSLIST(2,2)'", "BWORD+4"},
+        {"&R SETC T'&X.T'&Y.T'&Z.T'PRICE.T'WIDE.T'LOW.T'P.T'LOST", "UFNPGHJU"},
+        {"&A SETA L'&Y*1000+S'PRICE*100+I'PRICE*10+D'P+D'WORD|&R SETC '&A'", "4231"},
+        {"&V(2) SETA 7,8|&A SETA N'&V*100+N'&X*10+N'&SYSLIST(4)|&R SETC '&A&V(3)'", "3218"},
+        {"&A SETA 3-10|&B SETA &A+8|&R SETC '&A&B'", "71"},
+        {"&R SETC (2)'ABCD'(2,2)'XYZ'(2,*).(0)'Q'", "BCBCYZ"},
+        {"&A SETA ((12 AND 10) OR (1 SLL 4) XOR 1)|&B SETA (NOT -4)|&R SETC '&A&B'", "253"},
+        {"&A SETB (2 AND 1)|&B SETB ((6 AND 3) EQ 2 AND NOT (2 AND 1 EQ 0))|&R SETC '&A&B'", "11"},
+        {" AGO (2).A,.B|.A MEXIT|.B AIF (0).A,(1).C| MEXIT|.C ANOP|&R SETC 'OK'", "OK"},
+        {" ACTR 5000|.L ANOP|&A SETA &A+1| AIF (&A LT 5000).L|&R SETC '&A'", "5000"},
+    }));
+    const std::string data = "WORD DS F|PRICE DS P'123.45'|WIDE DS FL3|LOW EQU WORD,2,C'H'";
+    CHECK(statements(" MACRO| M &X,&Y,&Z| LCLA &A|" + body +
+                     "| DC C'&R'| MEND| M (A,B),WORD+4,X'1F',()|" + data) ==
+          statements(" DC C'" + text + "'"));
+}
+
+TEST_CASE("open code may branch forwards and backwards, but not for ever") {
+    CHECK(statements("&I SETA 0|.L ANOP|&I SETA &I+1| AIF (&I EQ 2).S| DC AL1(&I)|.S AIF (&I LT "
+                     "3).L| AGO .E|"
+                     " MACRO| M|.E MEND| DC X'FF'|.E DC X'09'") == "010309");
+    CHECK_THAT(statements(".L AGO .L"), Contains("t.bal:2:") && Contains("limit of 4096"));
+    CHECK_THAT(statements(" ACTR 2000000000|.L AGO .L"), Contains("limit"));
+    CHECK_THAT(statements(" AGO .LOST"), Contains("t.bal:2:") && Contains("not a sequence symbol"));
+}
+
 TEST_CASE("what is not built in is named") {
     CHECK_THAT(statements(" LE 0,0(1)"), Contains("floating point"));
     CHECK_THAT(statements(" MVCL 2,4"), Contains("System/370"));

@@ -43,8 +43,8 @@ TEST_CASE("every instruction and extended branch is encoded as by GNU as") {
     for (int round = 0; round < 20; ++round) {
         for (const Encoding& encoding : encodings) {
             // GNU as starts at ESA/390, which has dropped these or never had them.
-            if (std::string_view{"SSK ISK SIO TIO HIO TCH XDECO XDECI XHEXI XHEXO"}.find(encoding.mnemonic) ==
-                    std::string_view::npos ||
+            if (std::string_view{"SSK ISK SIO TIO HIO TCH XDECO XDECI XHEXI XHEXO"}.find(
+                    encoding.mnemonic) == std::string_view::npos ||
                 encoding.mnemonic.size() < 3) {
                 source += fmt::format(" {} {}\n", encoding.mnemonic,
                                       random_operands(encoding.format, random));

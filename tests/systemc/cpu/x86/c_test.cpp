@@ -68,10 +68,12 @@ TEST_CASE("a fault in C names the function and the line, from source and from a 
 
 TEST_CASE("C that cannot be built gets gcc's message and a hint") {
     using Catch::Contains;
-    CHECK_THROWS_WITH(build(Mode::x64, "bad.c", "\ndouble half(double x) { return x / 2; }", {"gcc.libc=minimal"}),
+    CHECK_THROWS_WITH(build(Mode::x64, "bad.c", "\ndouble half(double x) { return x / 2; }",
+                            {"gcc.libc=minimal"}),
                       Contains("bad.c:2:") && Contains("no floating point"));
-    CHECK_THROWS_WITH(build(Mode::x32, "bad.c", "int fork(); int main() { return fork(); }", {"gcc.flags=-mrtd"}),
-                      Contains("undefined reference") && Contains("minimal C library"));
+    CHECK_THROWS_WITH(
+        build(Mode::x32, "bad.c", "int fork(); int main() { return fork(); }", {"gcc.flags=-mrtd"}),
+        Contains("undefined reference") && Contains("minimal C library"));
     CHECK_THROWS_WITH(build(Mode::x32, "bad.c", "int other(); int main() { return other(); }"),
                       Contains("undefined reference") && Contains("go in gcc.flags"));
     CHECK_THROWS_WITH(build(Mode::x64, "narrow.c", "int main() {}", {"gcc.flags=-m32"}),
@@ -84,18 +86,22 @@ TEST_CASE("a conversion that the minimal C library lacks is a fault") {
                                            {R"(scanf("%*d"))", "scanf has no %*"},
                                            {R"(scanf("%[a-z]", text))", "scanf has no %["},
                                            {R"(scanf("%i", text))", "scanf has no %i"}}) {
-        Run run{build(Mode::x32, "a.c", std::string{"#include <stdio.h>\nchar text[9]; int main() { "} + call + "; }",
-                      {"gcc.libc=minimal", "gcc.flags=-w"}), "010"};
+        Run run{build(Mode::x32, "a.c",
+                      std::string{"#include <stdio.h>\nchar text[9]; int main() { "} + call + "; }",
+                      {"gcc.libc=minimal", "gcc.flags=-w"}),
+                "010"};
         CHECK(run.until().stop().reason == Stop::Reason::fault);
         CHECK_THAT(run.output(), Catch::Contains(conversion));
     }
 }
 
 TEST_CASE("a C program may have its own _start, and a nasm program the C library") {
-    Run own{build(Mode::x64, "own.c", "#include <stdlib.h>\nvoid _start(void) { exit(9); } int main() {}")};
+    Run own{build(Mode::x64, "own.c",
+                  "#include <stdlib.h>\nvoid _start(void) { exit(9); } int main() {}")};
     CHECK(own.until().stop().code == 9);
-    Run assembled{build(Mode::x32, "main.asm", "global main\nextern printf\nmain: push 42\npush text\ncall printf\n"
-                                               "add esp, 8\nret\ntext: db '%d', 0")};
+    Run assembled{build(Mode::x32, "main.asm",
+                        "global main\nextern printf\nmain: push 42\npush text\ncall printf\n"
+                        "add esp, 8\nret\ntext: db '%d', 0")};
     CHECK(assembled.until().output() == "42");
 }
 

@@ -26,8 +26,9 @@ public:
         while (true) {
             std::vector<std::uint8_t> bytes = candidate();
             ZydisDisassembledInstruction decoded;
-            if (ZYAN_SUCCESS(ZydisDisassembleIntel(mode_ == Mode::x64 ? ZYDIS_MACHINE_MODE_LONG_64
-                                                                      : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
+            if (ZYAN_SUCCESS(ZydisDisassembleIntel(mode_ == Mode::x64
+                                                       ? ZYDIS_MACHINE_MODE_LONG_64
+                                                       : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
                                                    0, bytes.data(), bytes.size(), &decoded)) &&
                 is_wanted(decoded) && counts_[decoded.info.mnemonic] <= 4 + total_ / 100) {
                 ++counts_[decoded.info.mnemonic];
@@ -47,7 +48,8 @@ private:
         if (below(3) == 0) {
             bytes.push_back(0xD8 + below(8));
         } else {
-            if (const std::uint8_t prefix = std::array<std::uint8_t, 4>{0, 0x66, 0xF2, 0xF3}[below(4)]) {
+            if (const std::uint8_t prefix =
+                    std::array<std::uint8_t, 4>{0, 0x66, 0xF2, 0xF3}[below(4)]) {
                 bytes.push_back(prefix);
             }
             if (mode_ == Mode::x64 && below(2) == 0) {
@@ -65,10 +67,12 @@ private:
     static bool is_wanted(const ZydisDisassembledInstruction& decoded) {
         // These could unmask an exception, tell of the host's addresses, or are for older chips.
         static const std::set<std::string_view> others = {
-            "fldcw",   "fldenv",  "frstor",  "fnstenv",   "fnsave",      "feni8087_nop", "fdisi8087_nop",
-            "fsetpm287_nop", "ldmxcsr", "fxsave", "fxsave64", "fxrstor", "fxrstor64", "emms"};
+            "fldcw",        "fldenv",        "frstor",        "fnstenv", "fnsave",
+            "feni8087_nop", "fdisi8087_nop", "fsetpm287_nop", "ldmxcsr", "fxsave",
+            "fxsave64",     "fxrstor",       "fxrstor64",     "emms"};
         const ZydisISAExt set = decoded.info.meta.isa_ext;
-        return (set == ZYDIS_ISA_EXT_X87 || set == ZYDIS_ISA_EXT_SSE || set == ZYDIS_ISA_EXT_SSE2) &&
+        return (set == ZYDIS_ISA_EXT_X87 || set == ZYDIS_ISA_EXT_SSE ||
+                set == ZYDIS_ISA_EXT_SSE2) &&
                !others.contains(ZydisMnemonicGetString(decoded.info.mnemonic)) &&
                std::string_view{decoded.text}.find("cvtpi2") == std::string_view::npos &&
                std::all_of(decoded.operands, decoded.operands + decoded.info.operand_count_visible,
@@ -113,11 +117,12 @@ TEST_CASE("random x87 and SSE2 instructions leave the same state as on the host 
     const testing::ScratchFolder folder;
     folder.write("trials.s", fmt::format(".balign 16; .byte {}; ret\n",
                                          fmt::join(instructions, "; ret\n.balign 16; .byte ")));
-    REQUIRE(testing::run_program({"gcc", "-O1", "-static", "-no-pie", mode == Mode::x64 ? "-m64" : "-m32",
-                                  fmt::format("-DTRIALS={}", trials), "-Wa,-I" + folder.path().string(),
-                                  testing::source_file("tests/systemc/cpu/x86/float_trials.c"), "-o",
-                                  folder / "trials"})
-                .status == 0);
+    REQUIRE(
+        testing::run_program(
+            {"gcc", "-O1", "-static", "-no-pie", mode == Mode::x64 ? "-m64" : "-m32",
+             fmt::format("-DTRIALS={}", trials), "-Wa,-I" + folder.path().string(),
+             testing::source_file("tests/systemc/cpu/x86/float_trials.c"), "-o", folder / "trials"})
+            .status == 0);
     const std::vector<std::string> hosts = lines_in(testing::run_program({folder / "trials"}).out);
     Run run{prepare_program({.path = folder / "trials"})};
     run.until(1'000'000'000);
@@ -135,7 +140,8 @@ TEST_CASE("random x87 and SSE2 instructions leave the same state as on the host 
     CHECK(random.mnemonics.size() >= 230);
 }
 
-TEST_CASE("the C library rounds, traps and reads the environment of floating point as on the host") {
+TEST_CASE(
+    "the C library rounds, traps and reads the environment of floating point as on the host") {
     const Mode mode = GENERATE(Mode::x32, Mode::x64);
     Run run{build(mode, "round.c", R"(#define _GNU_SOURCE
         #include <fenv.h>
@@ -155,7 +161,8 @@ TEST_CASE("the C library rounds, traps and reads the environment of floating poi
             printf("%f\n", one / zero);
         })")};
     CHECK(run.until().output() == "0x1.5555555555556p-2 0x1.5555555555555p-2 1\n");
-    CHECK_THAT(run.stop().message, Catch::Contains("division by zero, which the program has unmasked"));
+    CHECK_THAT(run.stop().message,
+               Catch::Contains("division by zero, which the program has unmasked"));
 }
 
 TEST_CASE("CPUID names what the core has, and nothing more") {

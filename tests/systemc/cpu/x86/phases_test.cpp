@@ -1,7 +1,7 @@
-#include "../../../tb/cli/command.hpp"
 #include "callsim/loaders/decoders.hpp"
 #include "callsim/toolchain/image/formats.hpp"
 
+#include "../../../tb/cli/command.hpp"
 #include "programs.hpp"
 
 #include <fmt/format.h>
@@ -64,9 +64,12 @@ Cycles sum_of(const Json& numbers) {
 } // namespace
 
 TEST_CASE("phases that are told from the instructions are close to our compiler's own tags") {
-    for (const auto& [mode, convention] :
-         {std::pair{Mode::x32, "cdecl"}, {Mode::x32, "stdcall"}, {Mode::x32, "fastcall"}, {Mode::x64, "sysv"}}) {
-        for (const std::string name : {"btree", "kalah", "lisp", "optimizer", "typesetter", "ackermann"}) {
+    for (const auto& [mode, convention] : {std::pair{Mode::x32, "cdecl"},
+                                           {Mode::x32, "stdcall"},
+                                           {Mode::x32, "fastcall"},
+                                           {Mode::x64, "sysv"}}) {
+        for (const std::string name :
+             {"btree", "kalah", "lisp", "optimizer", "typesetter", "ackermann"}) {
             const Program program =
                 build(mode, "programs/pascal/" + name + ".pas", {},
                       {std::string{"compiler.convention="} + convention, "compiler.checks=false"});
@@ -76,9 +79,10 @@ TEST_CASE("phases that are told from the instructions are close to our compiler'
             const auto in_calls = [](const CallCosts::Split& split) {
                 return static_cast<double>(std::reduce(split.phases.begin(), split.phases.end()));
             };
-            const std::string row = fmt::format("{} {}: {:.3f} of the tags' cycles; {} against {}", convention, name,
-                                                in_calls(inferred) / in_calls(tagged), fmt::join(inferred.phases, " "),
-                                                fmt::join(tagged.phases, " "));
+            const std::string row =
+                fmt::format("{} {}: {:.3f} of the tags' cycles; {} against {}", convention, name,
+                            in_calls(inferred) / in_calls(tagged), fmt::join(inferred.phases, " "),
+                            fmt::join(tagged.phases, " "));
             INFO(row);
             CHECK(in_calls(inferred) == Approx(in_calls(tagged)).epsilon(0.2));
         }
@@ -95,7 +99,8 @@ TEST_CASE("a tail call and a longjmp keep the profile and the phases right") {
     CHECK(procedures["leaf"]["calls"] == 4);
     CHECK(procedures["passes_on"]["total_cycles"] == procedures["passes_on"]["own_cycles"]);
     CHECK(procedures["after"]["total_cycles"] == 6);
-    CHECK(procedures["deep"]["total_cycles"] < procedures["main"]["total_cycles"].get<Cycles>() - 100);
+    CHECK(procedures["deep"]["total_cycles"] <
+          procedures["main"]["total_cycles"].get<Cycles>() - 100);
     const Json& costs = statistics["call_costs"];
     CHECK(costs["calls"] == 1 + 3 + 4 + 5 + 1);
     for (const char* phase : {"arguments", "linkage", "saving", "frame"}) {
@@ -107,11 +112,12 @@ TEST_CASE("a tail call and a longjmp keep the profile and the phases right") {
 TEST_CASE("a region limits the statistics, the profile and the call trace to a procedure's calls") {
     const ScratchFolder folder;
     const auto source = folder.write("jumps.c", jumping_program);
-    const auto in_region = [&](const std::string& program, const char* machine, const char* region) {
-        const auto outcome =
-            testing::run_callsim({"run", program, "--machine", machine, "--region", region, "--stats", folder / "s.json",
-                                  "--call-trace", folder / "calls", "--set", "memory.wait_states=1", "--config",
-                                  folder.write("c.toml", program == source ? "gcc.flags = '-O2'" : "")});
+    const auto in_region = [&](const std::string& program, const char* machine,
+                               const char* region) {
+        const auto outcome = testing::run_callsim(
+            {"run", program, "--machine", machine, "--region", region, "--stats", folder / "s.json",
+             "--call-trace", folder / "calls", "--set", "memory.wait_states=1", "--config",
+             folder.write("c.toml", program == source ? "gcc.flags = '-O2'" : "")});
         REQUIRE(outcome.status == 0);
         const Json statistics = testing::json_in(folder / "s.json");
         const Json& costs = statistics["call_costs"];
@@ -121,7 +127,9 @@ TEST_CASE("a region limits the statistics, the profile and the call trace to a p
         }
         CHECK(own == statistics["cycles"]);
         CHECK(sum_of(statistics["causes"]) == own);
-        CHECK(sum_of(costs["phases"]) + sum_of({costs["checks"], costs["body"], costs["library"]}) == own);
+        CHECK(sum_of(costs["phases"]) +
+                  sum_of({costs["checks"], costs["body"], costs["library"]}) ==
+              own);
         CHECK(own < statistics["region"]["run_cycles"]);
         return statistics;
     };
@@ -129,15 +137,18 @@ TEST_CASE("a region limits the statistics, the profile and the call trace to a p
     CHECK(passing["region"]["entries"] == 3);
     CHECK(passing["instructions"] == 3 * 6);
     CHECK(passing["counters"]["cpu.bus.reads"] == 3);
-    CHECK_THAT(read_file(folder / "calls"), Catch::StartsWith("call passes_on 1\nret\ncall leaf 1\nret\ncall passes_on"));
+    CHECK_THAT(read_file(folder / "calls"),
+               Catch::StartsWith("call passes_on 1\nret\ncall leaf 1\nret\ncall passes_on"));
     CHECK(by_name(in_region(source, "x86-32", "deep")).count("after") == 0);
     for (const char* machine : {"pdp11", "samson", "s360", "i8086"}) {
         const Json statistics = in_region(testing::example("pascal/fib.pas"), machine, "fib");
         CHECK(statistics["procedures"].size() == 1);
         CHECK(statistics["procedures"][0]["total_cycles"] == statistics["cycles"]);
     }
-    testing::check_refused({"run", source, "--machine", "x86-64", "--region", "passes"}, "did you mean");
-    testing::check_refused({"run", source, "--machine", "x86-64", "--region", "main", "--annotate"}, "whole run");
+    testing::check_refused({"run", source, "--machine", "x86-64", "--region", "passes"},
+                           "did you mean");
+    testing::check_refused({"run", source, "--machine", "x86-64", "--region", "main", "--annotate"},
+                           "whole run");
 }
 
 } // namespace callsim::x86

@@ -50,7 +50,8 @@ private:
 
 TEST_CASE("a program prints the same under any memory system, and shortcuts change no cycle") {
     const Mode mode = GENERATE(Mode::x32, Mode::x64);
-    const Program program = build(mode, "programs/x86/variadic.c", {}, {"bus.check=true", "gcc.libc=minimal"});
+    const Program program =
+        build(mode, "programs/x86/variadic.c", {}, {"bus.check=true", "gcc.libc=minimal"});
     const std::vector<Assignments> systems = {
         {},
         {"memory.wait_states=2"},
@@ -129,8 +130,9 @@ TEST_CASE("waves show an instruction pass through the stages, a clock in each") 
 
 TEST_CASE("what the core cannot do stops the run with the cause and the remedy") {
     const Mode mode = GENERATE(Mode::x32, Mode::x64);
-    CHECK_THAT(fault_of(mode, "nop | haddpd xmm0, xmm1"),
-               Contains("only SSE and SSE2") && Contains("haddpd xmm0, xmm1") && Contains("test.asm:3"));
+    CHECK_THAT(fault_of(mode, "nop | haddpd xmm0, xmm1"), Contains("only SSE and SSE2") &&
+                                                              Contains("haddpd xmm0, xmm1") &&
+                                                              Contains("test.asm:3"));
     CHECK_THAT(fault_of(mode, "paddb mm0, mm1"), Contains("without MMX"));
     CHECK_THAT(fault_of(mode, "vzeroupper"), Contains("only SSE and SSE2"));
     CHECK_THAT(fault_of(mode, "movaps xmm0, [esp-8]"), Contains("multiple of 16"));
