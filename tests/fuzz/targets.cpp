@@ -263,7 +263,7 @@ std::map<std::string, Target> all_targets() {
          {assembler("s360", ".bal").consume,
           [] {
               return Texts{
-                  "//J JOB\n//SYSIN DD *\n USING *,15\n.L AIF (T'C EQ 'C' AND 1).M\n AGO .L\n.M "
+                  "//J JOB\n//SYSIN DD *\n USING *,15\n.L AIF (T'C NE 'F' AND 1).M\n AGO .L\n.M "
                   "XREAD C\n XPRNT C\n"
                   " BR 14\nC DC CL9'A',FL.3S1'1',S(C)\n END\n/*\n//FT05F001 DD DATA\n0A\n/*\n",
                   "$JOB\n XDUMP\n END\n$ENTRY\n1\n$STOP\n"};

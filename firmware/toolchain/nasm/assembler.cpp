@@ -84,12 +84,16 @@ std::string link_object(const std::string& object, ElfClass elf_class,
         return read_file(folder / "program");
     }
     using namespace std::string_view_literals;
-    if (object.find("\0main\0"sv) != std::string::npos) {
-        return gcc::link(source, is_narrow ? 32 : 64, object).bytes;
+    const std::string advice =
+        "a program needs \"global _start\" or, to have the C library, \"global main\"";
+    try {
+        if (object.find("\0main\0"sv) != std::string::npos) {
+            return gcc::link(source, is_narrow ? 32 : 64, object).bytes;
+        }
+    } catch (const InputError& error) {
+        throw InputError{fmt::format("{}\n{}: note: {}", error.what(), source.string(), advice)};
     }
-    throw InputError{fmt::format("{}: error: cannot link; a program needs \"global _start\" or, to "
-                                 "have the C library, \"global main\"\n{}",
-                                 source.string(),
+    throw InputError{fmt::format("{}: error: cannot link; {}\n{}", source.string(), advice,
                                  fmt::join(messages_of(result.err, source), "\n"))};
 }
 

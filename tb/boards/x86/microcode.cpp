@@ -32,7 +32,8 @@ std::vector<Bytes> candidates(Mode mode) {
     const std::uint8_t vex = mode == Mode::x64 ? 0xF0 : 0x70;
     std::vector<Bytes> all = {
         {0xCD, 0x80}, {0x9A, 0, 0, 1, 0, selector, 0}, {0xEA, 0, 0, 1, 0, selector, 0}};
-    std::vector<Bytes> escapes = {{}, {0x0F}, {0x0F, 0x38}, {0xF3}, {0xF3, 0x0F}, {0x66}};
+    std::vector<Bytes> escapes = {{},           {0x0F}, {0x0F, 0x38}, {0xF3},
+                                  {0xF3, 0x0F}, {0x66}, {0xF2, 0x0F}, {0x66, 0x0F}};
     for (std::uint8_t prefix = 0; prefix < 4; ++prefix) {
         escapes.push_back({0xC4, 0xE2, static_cast<std::uint8_t>(vex | prefix)});
     }
@@ -59,9 +60,12 @@ std::vector<Bytes> candidates(Mode mode) {
 /// address, which would not be the examples' memory.
 bool is_poor_example(const Instruction& in, const Bytes& bytes) {
     const bool has_memory = std::ranges::any_of(in.operands, &Operand::is_memory);
+    const bool picks_sse = in.op == Op::sse && bytes[1] == 0x0F;
     const bool is_string = in.op >= Op::movs && in.op <= Op::scas;
     return in.op < Op::hlt || (has_memory && !is_string && in.base != bx) ||
-           (bytes.front() == 0x66 && in.op != Op::widen && in.op != Op::spread_sign) ||
+           (bytes.front() == 0x66 && in.op != Op::widen && in.op != Op::spread_sign &&
+            !picks_sse) ||
+           (bytes.front() == 0xF2 && !picks_sse) ||
            (in.prefixes != 0 && bytes.front() != 0x0F && bytes.front() != 0xF3 &&
             bytes.front() != 0x66 && bytes.front() != 0xC4 && bytes[1] != 0x0F);
 }
@@ -90,7 +94,8 @@ std::vector<Example> examples_for(Mode mode) {
                     : operand.kind == Operand::Kind::none ? '-'
                                                           : 'r';
         }
-        if (seen.insert(form).second) {
+        // CVTPI2PS and its like belong with MMX.
+        if (!mnemonic.starts_with("CVTPI") && seen.insert(form).second) {
             examples.push_back({bytes, text, mnemonic});
         }
     }
@@ -111,6 +116,9 @@ void set_scene(Board& board, Mode mode, const Instruction& in) {
     for (const Address pointer : {operand_address, top}) {
         board.poke(pointer, Bytes{0, 0, example_address >> 16, 0, 0, 0, 0, 0});
         board.poke(pointer + in.size, Bytes{static_cast<std::uint8_t>(code_selector(mode)), 0});
+    }
+    if (in.op == Op::ldmxcsr) {
+        board.poke(operand_address, Bytes{0x80, 0x1F, 0, 0});
     }
 }
 

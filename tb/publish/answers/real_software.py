@@ -1,6 +1,6 @@
 """Does real software spill little?"""
 
-from figures import DEPTH, POLICY, code, values, where
+from figures import DEPTH, POLICY, code, mean_share, spilling, values, where
 from page import Page
 from results import points
 
@@ -33,3 +33,16 @@ def fill(page: Page) -> None:
     page.table("policies", ["Cost over the optimum", *columns],
                [[code(policy), *(f"{over_optimum(policy, depth):.2f}" for depth in depths)]
                 for policy in policies])
+
+    page.claim("With 16 registers, real software spills at most twice as much as our programs do",
+               all(share(name, 16) <= 2 * share(CONTROL, 16) for name in names))
+    page.claim("With 64, the share of every program is under 4%",
+               all(share(name, 64) < 0.04 for name in names))
+    page.claim("it is over a tenth of the time for every program",
+               all(share(name, 16) > 0.1 for name in names))
+    on_samson = where(points("policies"), {"on": "the processor", POLICY: "lazy"})
+    page.claim("more than ten times the share that they have on `samson`",
+               share(CONTROL, 16) > 10 * mean_share(on_samson, spilling))
+    page.claim("`lazy` has the least cost at every depth",
+               all(min(policies, key=lambda policy: over_optimum(policy, depth)) == "lazy"
+                   for depth in depths))

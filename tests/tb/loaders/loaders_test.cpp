@@ -150,7 +150,7 @@ TEST_CASE("a corrupt image gets a message that says what is wrong") {
         {"x.hex", "\n:01000100AA55", "x.hex:2: error: the record has a wrong checksum"},
         {"x.hex", ":00000001FF\n:01000100AA54", "more records follow"},
         {"x.mem", "0001\n2", "x.mem:2: error: \"2\" leaves the word size in doubt"},
-        {"x.mem", "xxxx", "not a hexadecimal number"},
+        {"x.mem", "xxgx", "not a hexadecimal number"},
         {"x.mem", "00 /* open", "never closed"},
         {"x.elf", "text", "not an ELF file"},
         {"x.txt", "text", "not an image format"},

@@ -46,7 +46,7 @@ TEST_CASE("binutils find the machine, the symbols and the source lines in our EL
 
 TEST_CASE("a format that is unknown, or cannot hold the image, is refused") {
     Image image = patched_image();
-    CHECK_THROWS_WITH(encode_image(image, "x.exe"), Contains("x.exe: error") && Contains(".lda"));
+    CHECK_THROWS_WITH(encode_image(image, "x.dll"), Contains("x.dll: error") && Contains(".lda"));
     image.segments.push_back({std::uint64_t{1} << 32, {1}});
     CHECK_THROWS_WITH(encode_image(image, "x.lda"), Contains("64 KiB"));
     CHECK_THROWS_WITH(encode_image(image, "x.bin"), Contains("too far apart"));

@@ -65,7 +65,7 @@ TEST_CASE("a faulty statement gets one message, with its line and column") {
         {".ENDC", "1:1", "no conditional block"},
         {".ENDM", "1:1", "no macro"},
         {".MACRO M A\n.ENDM\nM 1,2", "3:5", "one argument too many"},
-        {".MCALL .PRINT,.EXIT\n.EXIT", "1:8", "to supply .PRINT, .EXIT"},
+        {".MCALL .READW,.EXIT,.CLOSE\n.EXIT", "1:8", "and not .READW, .CLOSE"},
     });
 }
 

@@ -333,8 +333,8 @@ TEST_CASE("the machine's page lists all padding, and it is in no call or fixed-p
     // The branches, and the fixed-point and logical instructions on registers.
     for (const Encoding& encoding : encodings) {
         const unsigned code = encoding.opcode;
-        const bool is_real =
-            code < 0x08 || (code >= 0x10 && code <= 0x50) || (code >= 0x54 && code <= 0x98);
+        const bool is_real = code < 0x08 || (code >= 0x10 && code <= 0x50) ||
+                             (code >= 0x54 && code <= 0x60) || (code >= 0x80 && code <= 0x98);
         INFO(encoding.mnemonic);
         CHECK_FALSE((is_real && padded.contains(std::string{encoding.mnemonic})));
     }
