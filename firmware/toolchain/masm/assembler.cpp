@@ -15,6 +15,24 @@
 namespace callsim::masm {
 namespace {
 
+/// Source that is pasted from a web page has no-break spaces. Those in strings stay.
+FileReader with_plain_spaces(const FileReader& read) {
+    return [&read](const std::filesystem::path& path) {
+        std::string text = read(path);
+        char open_quote = 0;
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            if (text[at] == open_quote || text[at] == '\n' || text[at] == '\r') {
+                open_quote = 0;
+            } else if (open_quote == 0 && (text[at] == '\'' || text[at] == '"')) {
+                open_quote = text[at];
+            } else if (open_quote == 0 && text[at] == '\xC2' && text[at + 1] == '\xA0') {
+                text[at] = text[at + 1] = ' ';
+            }
+        }
+        return text;
+    };
+}
+
 std::vector<Line> statements_of(assembler::SourceFiles& files) {
     assembler::SourceStream source{files};
     try {
@@ -43,13 +61,13 @@ void set_start(Image& image, bool is_com) {
 } // namespace
 
 std::string translation_for_nasm(const std::filesystem::path& path, const FileReader& read) {
-    assembler::SourceFiles files{read};
+    assembler::SourceFiles files{with_plain_spaces(read)};
     files.open(path);
     return Translator{files, statements_of(files)}.text();
 }
 
 Translation assemble(const std::filesystem::path& path, const FileReader& read) {
-    assembler::SourceFiles files{read};
+    assembler::SourceFiles files{with_plain_spaces(read)};
     files.open(path);
     const Translator translator{files, statements_of(files)};
     Translation translation = nasm::assemble_8086(

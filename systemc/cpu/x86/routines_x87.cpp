@@ -63,8 +63,8 @@ unsigned x87_clocks(ZydisMnemonic mnemonic, unsigned memory_bytes) {
     IS(FRSTOR):                                            return memory_bytes == 108 ? 120 : 0;
     IS(FNSAVE):                                            return memory_bytes == 108 ? 143 : 0;
     // The i486 lacks these, and we give them the counts of FCOM and FLD.
-    IS(FCOMI): IS(FCOMIP): IS(FUCOMI): IS(FUCOMIP):        return 4;
-    IS(FCMOVB): IS(FCMOVBE): IS(FCMOVE): IS(FCMOVU):       return 4;
+    IS(FCOMI): IS(FCOMIP): IS(FUCOMI): IS(FUCOMIP):
+    IS(FCMOVB): IS(FCMOVBE): IS(FCMOVE): IS(FCMOVU):
     IS(FCMOVNB): IS(FCMOVNBE): IS(FCMOVNE): IS(FCMOVNU):   return 4;
 #undef IS
     default:                                               return 0;

@@ -134,7 +134,9 @@ TEST_CASE("a source that both syntaxes accept stays nasm's, with a warning") {
     CHECK_THAT(run_source("a.asm", both, {"--set", "assembler.syntax=nasm"}).err,
                !Catch::Contains("warning"));
     CHECK(run_source("a.asm", both, {"--set", "assembler.syntax=masm"}).registers["bx"] == 7);
-    CHECK(run_source("a.asm", "org 100h\ninc n\nmov bx, n\nret\nn dw 7\n").registers["bx"] == 8);
+    CHECK(
+        run_source("a.asm", "org 100h\ninc n\n\xC2\xA0mov bx, n\nret\nn dw 7\n").registers["bx"] ==
+        8);
     CHECK_THAT(run_source("a.asm", "org 100h\nmov bx, n\nmov ax, [n]\nret\nn dw 7\n").err,
                !Catch::Contains("warning"));
 }

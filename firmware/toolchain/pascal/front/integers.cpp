@@ -148,7 +148,7 @@ Value Checker::cast(const Value& value, const Type* type) {
     return {type,
             fits || type == int64
                 ? wide
-                : call_library("lowbits", {wide, build.constant(std::bit_width(mask)),
+                : call_library("lowbits", {wide, build.constant(std::popcount(mask)),
                                            build.constant(type->low < 0 ? 1 : 0)}),
             value.at};
 }

@@ -136,8 +136,8 @@ void Parser::parse_for() {
 
 void Parser::parse_wide_for(const Value& control, const Value& first, const Value& last, int step) {
     const auto held = [this](const Value& bound) {
-        const Value copy = check_.variable({block_->temporaries.block(check_.int64->bytes)},
-                                           check_.int64, bound.at);
+        Value copy = check_.variable({block_->temporaries.block(check_.int64->bytes)}, check_.int64,
+                                     bound.at);
         assign(copy, bound);
         return copy;
     };

@@ -136,7 +136,8 @@ TEST_CASE("random x87 and SSE2 instructions leave the same state as on the host 
             differing.push_back(instructions[trial]);
         }
     }
-    CHECK(differing == std::vector<std::string>{});
+    CAPTURE(differing);
+    CHECK(differing.empty());
     CHECK(random.mnemonics.size() >= 230);
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("a region limits the statistics, the profile and the call trace to a p
              "--call-trace", folder / "calls", "--set", "memory.wait_states=1", "--config",
              folder.write("c.toml", program == source ? "gcc.flags = '-O2'" : "")});
         REQUIRE(outcome.status == 0);
-        const Json statistics = testing::json_in(folder / "s.json");
+        Json statistics = testing::json_in(folder / "s.json");
         const Json& costs = statistics["call_costs"];
         Cycles own = 0;
         for (const Json& procedure : statistics["procedures"]) {
