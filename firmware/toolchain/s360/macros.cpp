@@ -74,7 +74,8 @@ bool Macros::direct(const Statement& statement, const std::shared_ptr<Invocation
         note(statement, scope);
     } else if (operation == "ACTR") {
         Scanner scanner = statement.operands();
-        (call ? call->branches : open_branches_) = {evaluate_number(context_, scope, scanner)};
+        (call ? call->branches : open_branches_) =
+            Branches{evaluate_number(context_, scope, scanner)};
         expect_operands_end(scanner);
     } else if (operation == "AIF" || operation == "AGO") {
         branch(statement, call);
