@@ -54,6 +54,10 @@ void Parser::parse() {
         throw CompileError{main.at, "the file has no main program, from \"begin\" to \"end.\""};
     }
     parse_body();
+    if (has_pi_ && first_sine_) {
+        warn(*first_sine_, "pi has 53 bits here, so a sine or cosine that should be 0 may get "
+                           "another sign than in Free Pascal");
+    }
     // Whatever follows the full stop is not read.
     if (!lexer_.is(".")) {
         lexer_.fail_expecting("\".\" after the program's last \"end\"");

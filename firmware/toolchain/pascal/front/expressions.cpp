@@ -254,6 +254,7 @@ Value Parser::parse_name(const Token& name) {
     const Symbol& symbol = scopes_.look_up(name);
     switch (symbol.kind) {
     case Symbol::Kind::constant:
+        has_pi_ = has_pi_ || (is_in_program_ && symbol.is_turbo && name.text == "pi");
         return {symbol.type, symbol.value, name.at};
     case Symbol::Kind::variable:
     case Symbol::Kind::reference:

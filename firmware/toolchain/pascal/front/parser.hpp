@@ -320,7 +320,9 @@ private:
     const Type* text_ = nullptr;
     bool has_long_integers_ = false; ///< so a literal may be more than maxint
     bool is_in_program_ = false;
-    bool has_standard_heading_ = false; ///< it names its files, and no unit follows
+    bool has_pi_ = false;
+    std::optional<Position> first_sine_; ///< or cosine
+    bool has_standard_heading_ = false;  ///< it names its files, and no unit follows
     std::map<std::string_view, const Type*> extension_types_;
     Variable* main_frame_ = nullptr;
 };

@@ -192,6 +192,9 @@ Value Parser::parse_numeric_function(const Token& name) {
 }
 
 Value Parser::parse_real_function(const Token& name) {
+    if (is_in_program_ && !first_sine_ && (name.text == "sin" || name.text == "cos")) {
+        first_sine_ = name.at;
+    }
     return check_.real_function(name.text, parse_only_argument());
 }
 

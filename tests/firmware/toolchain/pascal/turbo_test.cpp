@@ -42,6 +42,7 @@ TEST_CASE("where Free Pascal would print something else, there is a message") {
     const auto [source, message] = GENERATE(table<std::string, std::string>({
         {"begin randomize end.", "warning: randomize does nothing"},
         {"var e: extended; begin end.", "is computed as a real"},
+        {"begin write(sin(pi):5:1) end.", "may get another sign"},
         {"begin write(pi) end.", "may print other digits"},
         {"var s: ansistring; begin repeat s := s + 'x' until false end.", "255"},
         {"{$R+} var b: byte; begin b := 255; inc(b) end.", "out of range"},
