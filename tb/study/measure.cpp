@@ -84,17 +84,20 @@ std::string digest_of(const Image& image) {
     return digest.text();
 }
 
+std::string digest_of_file(const std::filesystem::path& path) {
+    Digest digest;
+    read_blocks(path, [&digest](std::string_view block) { digest.add(block); });
+    return digest.text();
+}
+
 /// The files that a program can see are part of what its result depends on.
 std::string digest_of_folder(const std::filesystem::path& folder) {
     std::map<std::string, std::string> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator{folder}) {
-        Digest digest;
-        if (entry.is_symlink()) {
-            digest.add(read_symlink(entry).string());
-        } else if (entry.is_regular_file()) {
-            read_blocks(entry, [&digest](std::string_view block) { digest.add(block); });
-        }
-        files[entry.path().lexically_relative(folder)] = digest.text();
+        files[entry.path().lexically_relative(folder)] =
+            entry.is_symlink()        ? Digest{}.add(read_symlink(entry).string()).text()
+            : entry.is_regular_file() ? digest_of_file(entry)
+                                      : Digest{}.text();
     }
     Digest all;
     for (const auto& [name, digest] : files) {
@@ -114,7 +117,7 @@ Json run_point(const Program& program, const Subject& subject, const RecordingRe
     ScriptedTerminal terminal{subject.input};
     Simulation simulation{program, terminal};
     Recordings recordings{simulation, files};
-    if (simulation.can_tell_phases()) {
+    if (!subject.replay && simulation.can_tell_phases()) { // a replay has no use for them
         simulation.measure_calls();
     }
     const Stop stop = simulation.run(subject.max_cycles);
@@ -203,9 +206,7 @@ Build build_for(const Point& point) {
         const std::string& name = build.program.name;
         if (subject.program.machine == nullptr) {
             build.trace = spill::read_trace(name);
-            Digest digest;
-            read_blocks(name, [&digest](std::string_view block) { digest.add(block); });
-            build.digest = digest.text();
+            build.digest = digest_of_file(name);
             return build;
         }
         if (const Settings settings = point.settings(); !subject.replay) {

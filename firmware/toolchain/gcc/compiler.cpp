@@ -95,7 +95,7 @@ std::string_view hint_for(std::string_view messages, Library library) {
         return "; the minimal C library has no floating point";
     }
     return mentions(messages, {"undefined reference", ".h: No such file"})
-               ? "; only the minimal C library of docs/linux.md is there, and further source files "
+               ? "; only the minimal C library of docs/x86.md is there, and further source files "
                  "go in gcc.flags"
                : "";
 }

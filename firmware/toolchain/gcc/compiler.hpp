@@ -21,8 +21,7 @@ enum class Library {
 /// Builds a C program for 32 or 64 bits. `flags` are separated by spaces, and one that holds a
 /// space stands in double quotes. The source comes through the FileReader, and its headers from the
 /// disk. A program that the system's library cannot serve, because of its calling convention or its
-/// own
-/// `_start`, gets the minimal one. Throws InputError with gcc's messages.
+/// own `_start`, gets the minimal one. Throws InputError with gcc's messages.
 Executable compile(const std::filesystem::path& path, unsigned bits, const std::string& flags,
                    Library library, const FileReader& read);
 
