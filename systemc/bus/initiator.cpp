@@ -9,21 +9,42 @@ std::span<unsigned char> low_bytes(std::uint64_t& value, unsigned size) {
     return {reinterpret_cast<unsigned char*>(&value), size};
 }
 
+const DirectCache& no_cache() {
+    static const DirectCache closed;
+    return closed;
+}
+
 } // namespace
 
 Initiator::Initiator(std::string name, RunAhead& clock, Shortest shortest)
-    : clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
+    : code_cache_{&no_cache()}, data_cache_{&no_cache()}, clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
     socket.bind(*this);
     tagged_.traffic.initiator = name_;
 }
 
-Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address, unsigned size,
-                                      std::uint64_t data, Traffic traffic) {
-    Reply reply = transfer(command, address, low_bytes(data, size), traffic);
-    reply.data = data;
+const unsigned char* Initiator::read_in_cache(Address address, unsigned size, Traffic traffic) {
+    return (traffic == Traffic::code ? code_cache_ : data_cache_)->read(address, size, traffic);
+}
+
+unsigned char* Initiator::write_in_cache(Address address, unsigned size, Traffic traffic) {
+    return data_cache_->write(address, size, traffic);
+}
+
+Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address,
+                                      std::span<unsigned char> bytes, Traffic traffic) {
+    const Reply reply = transfer(command, address, bytes, traffic);
     if (tagged_.payload.is_dmi_allowed()) {
         request_dmi(address);
+    } else if (std::exchange(tagged_.traffic.has_direct_cache, false) && !has_asked_for_caches_) {
+        request_caches();
     }
+    return reply;
+}
+
+Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address, unsigned size,
+                                      std::uint64_t data, Traffic traffic) {
+    Reply reply = transport(command, address, low_bytes(data, size), traffic);
+    reply.data = data;
     return reply;
 }
 
@@ -96,7 +117,26 @@ void Initiator::request_dmi(Address address) {
     }
 }
 
-std::optional<std::uint64_t> Initiator::peek(Address address, unsigned size) {
+/// The offer comes in answer to a request for DMI, which is itself refused.
+void Initiator::request_caches() {
+    has_asked_for_caches_ = true;
+    DirectCacheOffer offer;
+    offer.bound_to = socket.operator->();
+    tlm::tlm_dmi refused;
+    tagged_.payload.set_extension(&offer);
+    socket->get_direct_mem_ptr(tagged_.payload, refused);
+    tagged_.payload.clear_extension(&offer);
+    if (offer.data != nullptr) {
+        code_cache_ = offer.code;
+        data_cache_ = offer.data;
+        hit_waits_ = clock_.timebase().cycles_between(sc_core::SC_ZERO_TIME, offer.hit_time);
+    }
+}
+
+std::optional<std::uint64_t> Initiator::peek_below(Address address, unsigned size) {
+    if (const unsigned char* held = code_cache_->peek(address, size)) {
+        return load(held, size);
+    }
     std::uint64_t data = 0;
     tlm::tlm_generic_payload payload;
     prepare(payload, tlm::TLM_READ_COMMAND, address, low_bytes(data, size));

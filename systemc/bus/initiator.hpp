@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/bus/direct_cache.hpp"
 #include "callsim/bus/payload.hpp"
 #include "callsim/bus/traffic.hpp"
 #include "callsim/sim/run_ahead.hpp"
@@ -15,7 +16,7 @@ namespace callsim {
 static_assert(std::endian::native == std::endian::little, "values are copied as bytes");
 
 /// A master's end of a TLM-2.0 socket. It makes one transfer at a time, at the master's local
-/// time, through one reused payload, or through DMI where a target grants it.
+/// time, through one reused payload, or through DMI or a DirectCache where a target grants it.
 ///
 /// A payload holds bytes in address order. Values here are little-endian, of up to 8 bytes; a
 /// big-endian processor swaps them itself.
@@ -45,34 +46,42 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
 
-    Reply read(Address address, unsigned size, Traffic traffic) {
+    [[gnu::always_inline]] Reply read(Address address, unsigned size, Traffic traffic) {
         if (readable_.holds(address, size)) [[likely]] {
-            std::uint64_t data = 0;
-            std::memcpy(&data, readable_.at(address), size);
-            return {data, readable_.waits};
+            return {load(readable_.at(address), size), readable_.waits};
+        }
+        if (const unsigned char* held = read_in_cache(address, size, traffic)) {
+            return {load(held, size), hit_waits_};
         }
         return transport(tlm::TLM_READ_COMMAND, address, size, 0, traffic);
     }
 
-    Reply write(Address address, unsigned size, std::uint64_t data, Traffic traffic) {
+    [[gnu::always_inline]] Reply write(Address address, unsigned size, std::uint64_t data,
+                                       Traffic traffic) {
         if (writable_.holds(address, size)) [[likely]] {
-            std::memcpy(writable_.at(address), &data, size);
+            store(writable_.at(address), size, data);
             return {data, writable_.waits};
+        }
+        if (unsigned char* held = write_in_cache(address, size, traffic)) {
+            store(held, size, data);
+            return {data, hit_waits_};
         }
         return transport(tlm::TLM_WRITE_COMMAND, address, size, data, traffic);
     }
 
     /// A read of any length, such as a line of code. The reply has no data.
-    Reply read_block(Address address, std::span<unsigned char> bytes, Traffic traffic) {
-        if (readable_.holds(address, static_cast<unsigned>(bytes.size()))) [[likely]] {
-            std::memcpy(bytes.data(), readable_.at(address), bytes.size());
+    [[gnu::always_inline]] Reply read_block(Address address, std::span<unsigned char> bytes,
+                                            Traffic traffic) {
+        const auto size = static_cast<unsigned>(bytes.size());
+        if (readable_.holds(address, size)) [[likely]] {
+            std::memcpy(bytes.data(), readable_.at(address), size);
             return {0, readable_.waits};
         }
-        const Reply reply = transfer(tlm::TLM_READ_COMMAND, address, bytes, traffic);
-        if (tagged_.payload.is_dmi_allowed()) {
-            request_dmi(address);
+        if (const unsigned char* held = read_in_cache(address, size, traffic)) {
+            std::memcpy(bytes.data(), held, size);
+            return {0, hit_waits_};
         }
-        return reply;
+        return transport(tlm::TLM_READ_COMMAND, address, bytes, traffic);
     }
 
     /// A transfer of any length, never through DMI. The reply has no data.
@@ -89,7 +98,12 @@ public:
     void unlock();
 
     /// Reads without time or side effect.
-    std::optional<std::uint64_t> peek(Address address, unsigned size);
+    std::optional<std::uint64_t> peek(Address address, unsigned size) {
+        if (readable_.holds(address, size)) {
+            return load(readable_.at(address), size);
+        }
+        return peek_below(address, size);
+    }
 
 private:
     struct Window {
@@ -104,9 +118,42 @@ private:
         [[nodiscard]] unsigned char* at(Address address) const { return bytes + (address - start); }
     };
 
+    // A copy of a length that is known only at run time would be a call, and a slow one.
+    template <typename Action>
+    [[gnu::always_inline]] static void with_known(unsigned size, const Action& action) {
+        size == 4   ? action(4)
+        : size == 8 ? action(8)
+        : size == 1 ? action(1)
+        : size == 2 ? action(2)
+                    : action(size);
+    }
+    [[gnu::always_inline]] static std::uint64_t load(const unsigned char* bytes, unsigned size) {
+        std::uint64_t data = 0;
+        with_known(size, [&](unsigned known) __attribute__((always_inline)) {
+            std::uint64_t loaded = 0;
+            std::memcpy(&loaded, bytes, known);
+            data = loaded;
+        });
+        return data;
+    }
+    [[gnu::always_inline]] static void store(unsigned char* bytes, unsigned size,
+                                             std::uint64_t data) {
+        with_known(size, [&](unsigned known) __attribute__((always_inline)) {
+            const std::uint64_t stored = data;
+            std::memcpy(bytes, &stored, known);
+        });
+    }
+
+    // Not inline, since a processor has very many accesses in its code.
+    const unsigned char* read_in_cache(Address address, unsigned size, Traffic traffic);
+    unsigned char* write_in_cache(Address address, unsigned size, Traffic traffic);
+    std::optional<std::uint64_t> peek_below(Address address, unsigned size);
+    Reply transport(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
+                    Traffic traffic);
     Reply transport(tlm::tlm_command command, Address address, unsigned size, std::uint64_t data,
                     Traffic traffic);
     void request_dmi(Address address);
+    void request_caches();
     void convert_bus_cycles();
 
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
@@ -115,9 +162,13 @@ private:
 
     Window readable_;
     Window writable_;
+    const DirectCache* code_cache_;
+    const DirectCache* data_cache_;
+    Cycles hit_waits_ = 0;
     RunAhead& clock_;
     Shortest shortest_;
     bool locks_reads_ = false;
+    bool has_asked_for_caches_ = false;
     std::string name_;
     TaggedPayload tagged_;
 };

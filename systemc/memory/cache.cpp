@@ -1,5 +1,6 @@
 #include "callsim/memory/cache.hpp"
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -10,6 +11,23 @@ Cache::Cache(const sc_core::sc_module_name& name, const Timebase& timebase, cons
       hit_cycles_{config.hit_cycles} {
     up.register_b_transport(this, &Cache::b_transport);
     up.register_transport_dbg(this, &Cache::transport_dbg);
+}
+
+DirectCache& Cache::direct() {
+    if (hints_.empty()) {
+        // With several hints for each line, two lines in use seldom share one.
+        const std::span<TagStore::Line> lines = tags_.lines();
+        hints_.assign(std::clamp<std::size_t>(std::bit_ceil(16 * lines.size()), 1 << 10, 1 << 16),
+                      {lines.data(), tags_.data_of(lines.front()).data()});
+        direct_.hints = hints_.data();
+        direct_.hint_mask = hints_.size() - 1;
+        direct_.line_size = tags_.line_size();
+        direct_.line_bits = std::countr_zero(direct_.line_size);
+        direct_.stamps = tags_.use_stamps();
+        std::ranges::transform(counts_, direct_.hits.begin(),
+                               [](Counts* counts) { return &counts->hits; });
+    }
+    return direct_;
 }
 
 void Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -59,6 +77,9 @@ bool Cache::serve(tlm::tlm_command command, Address address, std::span<unsigned 
     }
     if (line != nullptr) {
         tags_.note_use(*line);
+        if (!hints_.empty()) {
+            direct_.hint_for(line_address) = {line, tags_.data_of(*line).data()};
+        }
         unsigned char* held = &tags_.data_of(*line)[address - line_address];
         std::memcpy(is_write ? held : bytes.data(), is_write ? bytes.data() : held, bytes.size());
         if (is_write && writes_back_) {

@@ -32,9 +32,16 @@ public:
     /// Makes this an instruction cache: before each fill, the data cache beside it writes back
     /// its own copy of the line. Their lines are of one size.
     void stand_beside(Cache& data_cache) { data_cache_ = &data_cache; }
+    [[nodiscard]] bool stands_beside(const Cache& other) const { return data_cache_ == &other; }
 
     /// Drops the lines that a range touches, which must be clean. False if there were none.
     bool invalidate(Range range, Cycles now);
+
+    /// For the port in front of a first-level cache, which opens and closes it.
+    DirectCache& direct();
+    [[nodiscard]] sc_core::sc_time hit_time() const { return timebase_.duration(hit_cycles_); }
+    /// Then each hit has to come as a transfer.
+    [[nodiscard]] bool is_watched() const { return event_probe_.is_awake(); }
 
     // For coherence; none of these takes time.
 
@@ -83,6 +90,9 @@ private:
     Cache* data_cache_ = nullptr;
     Range leaving_{0, 0};
     TaggedPayload below_;
+    DirectCache direct_;
+    std::vector<DirectCache::Hint> hints_; ///< empty until direct() is asked for
+    WakeHook wake_hook_{[this] { direct_.is_open = false; }};
 
     Counts code_{"code"};
     Counts stack_{"stack"};

@@ -21,6 +21,7 @@ public:
         /// May put a protocol checker, by that name, in front of a socket.
         std::function<Socket&(const std::string&, Socket&)> checked;
         Socket* scratchpad = nullptr;
+        bool allows_direct_hits = true;
     };
 
     /// Throws SettingError for caches that do not fit together.

@@ -22,6 +22,52 @@ void LocalPort::end_of_elaboration() {
     coherence_->set_copies(agent_, copies);
 }
 
+/// A hit must need nothing but the cache: no other master, no module on the way, and no choice
+/// between the cache and the scratchpad.
+bool LocalPort::can_offer_caches() const {
+    const auto is_under_scratchpad = [this](const Region& region) {
+        return scratchpad_range_.size != 0 && region.range.overlaps(scratchpad_range_);
+    };
+    return paths_.allows_direct_hits && data_cache_ != nullptr && paths_.data == &data_cache_->up &&
+           !coherence_->is_needed() && std::ranges::none_of(cacheable_, is_under_scratchpad) &&
+           (code_cache_ == nullptr || (code_cache_->stands_beside(*data_cache_) &&
+                                       code_cache_->hit_time() == data_cache_->hit_time()));
+}
+
+void LocalPort::start_of_simulation() {
+    if (can_offer_caches()) {
+        direct_data_ = &data_cache_->direct();
+        direct_code_ = code_cache_ != nullptr ? &code_cache_->direct() : direct_data_;
+    }
+}
+
+bool LocalPort::offer_caches(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
+    auto* offer = payload.get_extension<DirectCacheOffer>();
+    const auto is_bound = [offer](auto& socket) {
+        return socket.get_base_export().get_interface() == offer->bound_to;
+    };
+    if (offer != nullptr && direct_data_ != nullptr && std::ranges::any_of(initiators_, is_bound)) {
+        offer->code = direct_code_;
+        offer->data = direct_data_;
+        offer->hit_time = data_cache_->hit_time();
+    }
+    // The refusal holds for every address.
+    dmi.allow_read_write();
+    dmi.set_start_address(0);
+    dmi.set_end_address(never);
+    return false;
+}
+
+/// While the bus is held for a lock, the next hit has to let it go.
+void LocalPort::open_direct_caches(tlm::tlm_generic_payload& payload) {
+    direct_code_->is_open = direct_data_->is_open =
+        !agent_.holds_bus() && !data_cache_->is_watched() &&
+        (code_cache_ == nullptr || !code_cache_->is_watched());
+    if (auto* tag = payload.get_extension<TrafficExtension>()) {
+        tag->has_direct_cache = true;
+    }
+}
+
 LocalPort::Port* LocalPort::connect(tlm::tlm_target_socket<>* target) {
     if (target == nullptr) {
         return nullptr;
@@ -36,6 +82,7 @@ tlm::tlm_target_socket<>& LocalPort::add_initiator(const std::string& name) {
     auto& socket = initiators_.emplace_back(("from_" + name).c_str());
     socket.register_b_transport(this, &LocalPort::b_transport);
     socket.register_transport_dbg(this, &LocalPort::transport_dbg);
+    socket.register_get_direct_mem_ptr(this, &LocalPort::offer_caches);
     return socket;
 }
 
@@ -49,6 +96,9 @@ void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time&
         throw std::logic_error{
             "two threads use the processor's port at once; make one a bus master"};
     }
+    if (direct_data_ != nullptr) {
+        direct_code_->is_open = direct_data_->is_open = false;
+    }
     if (coherence_->is_needed() || agent_.holds_bus() ||
         payload.get_command() == tlm::TLM_IGNORE_COMMAND) [[unlikely]] {
         steer_under_locks(payload, delay);
@@ -57,6 +107,9 @@ void LocalPort::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time&
     }
     payload.set_dmi_allowed(false);
     is_serving_ = false;
+    if (direct_data_ != nullptr) {
+        open_direct_caches(payload);
+    }
 }
 
 [[gnu::noinline]] void LocalPort::steer_under_locks(tlm::tlm_generic_payload& payload,

@@ -25,6 +25,7 @@ public:
         WriteBuffer* buffer = nullptr;
         std::vector<Cache*> data_caches{};
         std::shared_ptr<Coherence> coherence{}; ///< if it is shared with other ports
+        bool allows_direct_hits = true;         ///< see DirectCache
     };
 
     LocalPort(const sc_core::sc_module_name& name, const Timebase& timebase, const Paths& paths);
@@ -51,8 +52,12 @@ private:
     };
 
     void end_of_elaboration() override;
+    void start_of_simulation() override;
     Port* connect(tlm::tlm_target_socket<>* target);
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    [[nodiscard]] bool can_offer_caches() const;
+    bool offer_caches(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
+    void open_direct_caches(tlm::tlm_generic_payload& payload);
     void steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     void split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay, Address boundary);
     [[nodiscard]] Address next_boundary(Address address) const;
@@ -70,6 +75,8 @@ private:
     Port* scratchpad_;
     Cache* code_cache_;
     Cache* data_cache_ = nullptr;
+    DirectCache* direct_code_ = nullptr; ///< both are set, or neither
+    DirectCache* direct_data_ = nullptr;
     std::shared_ptr<Coherence> coherence_;
     Coherence::Agent& agent_;
     std::vector<Region> cacheable_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "callsim/bus/traffic.hpp"
+#include "callsim/bus/direct_cache.hpp"
 
 #include <random>
 #include <span>
@@ -24,14 +24,7 @@ public:
         [[nodiscard]] std::string flaw() const;
     };
 
-    struct Line {
-        static constexpr Address empty = never;
-
-        Address address = empty;
-        std::uint64_t stamp = 0; ///< of its fill or, under LRU, of its last use
-        bool is_dirty = false;
-        Traffic writer = Traffic::data;
-    };
+    using Line = CacheLine;
 
     explicit TagStore(const Shape& shape);
 
@@ -55,6 +48,12 @@ public:
             line.stamp = ++stamps_;
         }
     }
+
+    /// What note_use() counts with; null if it does nothing.
+    [[nodiscard]] std::uint64_t* use_stamps() {
+        return shape_.replacement == Replacement::lru ? &stamps_ : nullptr;
+    }
+    [[nodiscard]] std::span<Line> lines() { return lines_; }
 
     /// The line that an address is to replace: an empty one if there is any.
     Line& victim_for(Address address);

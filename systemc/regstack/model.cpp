@@ -161,8 +161,8 @@ void Model::show(Cycles now) {
     resident_probe_.set(now, file_.resident());
     stored_probe_.set(now, file_.stored());
     engine_probe_.set(now, skips_store() ? "skip" : name_of(moving_));
-    for (unsigned place = 0; place < file_.registers(); ++place) {
-        register_probes_[place].set(now, file_.physical(place));
+    for (unsigned place = 0; Probe & probe : register_probes_) {
+        probe.set(now, file_.physical(place++));
     }
 }
 

@@ -14,6 +14,7 @@ void Probe::connect(ProbeSink& sink, unsigned number) {
     sink_ = &sink;
     number_ = number;
     is_on_ = true;
+    sparing_ = nullptr;
     if (first_ != Bits{}) {
         sink.schedule_bits(number, 0, first_);
     }
@@ -29,24 +30,34 @@ void Probe::tell_sinks(const Tell& tell) {
     }
 }
 
+template <typename Tell>
+void Probe::tell_sinks_of_future(const Tell& tell) {
+    is_scheduled_ = true;
+    sparing_ = nullptr;
+    tell_sinks(tell);
+}
+
 void Probe::tell_now(Cycles now, std::uint64_t value) {
+    last_ = value;
+    sparing_ = is_scheduled_ || tracer_ ? nullptr : sink_;
     tell_sinks([&](ProbeSink& sink) { sink.set(number_, now, value); });
 }
 
 void Probe::tell_now(Cycles now, std::string_view value) {
+    sparing_ = nullptr;
     tell_sinks([&](ProbeSink& sink) { sink.set(number_, now, value); });
 }
 
 void Probe::tell_later(Cycles later, std::uint64_t value) {
-    tell_sinks([&](ProbeSink& sink) { sink.schedule(number_, later, value); });
+    tell_sinks_of_future([&](ProbeSink& sink) { sink.schedule(number_, later, value); });
 }
 
 void Probe::tell_later(Cycles later, std::string_view value) {
-    tell_sinks([&](ProbeSink& sink) { sink.schedule(number_, later, value); });
+    tell_sinks_of_future([&](ProbeSink& sink) { sink.schedule(number_, later, value); });
 }
 
 void Probe::tell_later(Cycles later, Bits bits) {
-    tell_sinks([&](ProbeSink& sink) { sink.schedule_bits(number_, later, bits); });
+    tell_sinks_of_future([&](ProbeSink& sink) { sink.schedule_bits(number_, later, bits); });
 }
 
 void set_probes_asleep(const sc_core::sc_object& root, bool are_asleep) {

@@ -28,6 +28,14 @@ public:
     virtual void schedule(unsigned probe, Cycles later, std::string_view text) = 0;
     /// By default, the last value stays until some bit is known again.
     virtual void schedule_bits(unsigned probe, Cycles later, Bits bits);
+
+protected:
+    /// A sink may keep here the cycle of the latest set(). For the rest of that cycle, it is then
+    /// spared the numbers that only repeat a probe's last.
+    Cycles spares_repeats_in_ = never;
+
+private:
+    friend class Probe;
 };
 
 /// A value that shows in waves, under the path of the module that it is a member of.
@@ -60,15 +68,22 @@ public:
     /// Gives it a second sink, which it keeps; with none it is only turned on.
     void trace(std::shared_ptr<ProbeSink> tracer) {
         tracer_ = std::move(tracer);
+        sparing_ = nullptr;
         is_on_ = true;
     }
     [[nodiscard]] ProbeSink* tracer() const { return tracer_.get(); }
 
     template <typename Value>
     void set(Cycles now, const Value& value) {
-        if (is_on()) {
-            tell_now(now, value);
+        if (!is_on()) {
+            return;
         }
+        if constexpr (std::is_convertible_v<Value, std::uint64_t>) {
+            if (is_repeat(now, value)) {
+                return;
+            }
+        }
+        tell_now(now, value);
     }
 
     template <typename Value>
@@ -81,6 +96,9 @@ public:
 private:
     friend void set_probes_asleep(const sc_core::sc_object& root, bool are_asleep);
 
+    [[nodiscard]] bool is_repeat(Cycles now, std::uint64_t value) const {
+        return value == last_ && sparing_ != nullptr && sparing_->spares_repeats_in_ == now;
+    }
     void tell_now(Cycles now, std::uint64_t value);
     void tell_now(Cycles now, std::string_view value);
     void tell_later(Cycles later, std::uint64_t value);
@@ -88,9 +106,14 @@ private:
     void tell_later(Cycles later, Bits bits);
     template <typename Tell>
     void tell_sinks(const Tell& tell);
+    template <typename Tell>
+    void tell_sinks_of_future(const Tell& tell);
 
     bool is_on_ = false;
     bool is_asleep_ = false;
+    bool is_scheduled_ = false; ///< so its last set() may no longer hold
+    std::uint64_t last_ = 0;
+    const ProbeSink* sparing_ = nullptr; ///< the only sink, while it is known to hold last_
     ProbeSink* sink_ = nullptr;
     std::shared_ptr<ProbeSink> tracer_;
     unsigned number_ = 0;

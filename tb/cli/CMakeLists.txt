@@ -1,7 +1,8 @@
 callsim_library(cli
   SOURCES benchmark.cpp build.cpp command_line.cpp compare.cpp conform.cpp debug.cpp diff.cpp
           host_terminal.cpp listings.cpp microcode.cpp regress.cpp regress_jobs.cpp
-          report_rerun.cpp run.cpp signals.cpp spill.cpp sweep.cpp triggered_wave.cpp verify.cpp
+          report_rerun.cpp run.cpp signals.cpp spill.cpp suite_speeds.cpp sweep.cpp timing.cpp
+          triggered_wave.cpp verify.cpp
   USES callsim::batch callsim::conform callsim::regress callsim::run
   PRIVATE_USES callsim::debug callsim::diff callsim::loaders callsim::report callsim::study
                callsim::spill callsim::verify CLI11::CLI11)

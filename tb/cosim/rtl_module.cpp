@@ -9,8 +9,10 @@
 #include <verilated.h>
 #include <verilated_cov.h>
 
+#include <cstring>
 #include <filesystem>
 #include <sstream>
+#include <utility>
 
 namespace callsim::cosim {
 namespace {
@@ -85,6 +87,9 @@ RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant
     context().time(0); // Verilator takes a new model only then; each evaluation sets the time
     const std::string model = fmt::format("{}.verilated", this->name());
     instance_ = variant.make(model.c_str(), wires);
+    if (variant.shows_all_state) {
+        find_state();
+    }
     show_ports();
     show_inner_signals(fmt::format("{}.{}", model, module_name(variant.design)));
 
@@ -103,14 +108,45 @@ RtlModule::~RtlModule() {
     }
 }
 
-void RtlModule::evaluate() {
+[[gnu::always_inline]] inline void RtlModule::evaluate_by(void (Instance::*evaluation)()) {
     try {
         if (!stop_) {
-            instance_->evaluate();
+            (*instance_.*evaluation)();
         }
     } catch (const RtlStop& stop) {
         stop_ = std::make_unique<RtlStop>(stop);
     }
+}
+
+void RtlModule::evaluate() {
+    evaluate_by(&Instance::evaluate);
+}
+
+void RtlModule::evaluate_edge() {
+    evaluate_by(&Instance::evaluate_edge);
+}
+
+void RtlModule::find_state() {
+    for (const auto& [path, bytes] : instance_->members()) {
+        if (path.ends_with("_q")) {
+            state_.push_back(bytes);
+            kept_state_.resize(kept_state_.size() + bytes.size());
+        }
+    }
+}
+
+bool RtlModule::has_kept_state() {
+    bool is_same = !state_.empty();
+    for (std::byte* kept = kept_state_.data(); const std::span<const std::byte> bytes : state_) {
+        if (bytes.size() == 1) {
+            is_same &= std::exchange(*kept, bytes[0]) == bytes[0];
+        } else if (std::memcmp(kept, bytes.data(), bytes.size()) != 0) {
+            std::memcpy(kept, bytes.data(), bytes.size());
+            is_same = false;
+        }
+        kept += bytes.size();
+    }
+    return is_same;
 }
 
 void RtlModule::fail(Cycles now) const {

@@ -46,6 +46,12 @@ public:
 
     /// Does nothing once an assertion has failed.
     void evaluate();
+    /// The same, when only the clock has changed since the last time.
+    void evaluate_edge();
+
+    /// Whether the RTL's flip-flops are known to hold what they held at the last call.
+    bool has_kept_state();
+    [[nodiscard]] bool is_watched() const { return shown_.front().probe.is_awake(); }
 
     /// Throws AssertionFailure, for this cycle, if one has.
     void check_assertions(Cycles now) const {
@@ -56,7 +62,7 @@ public:
 
     /// Call once a cycle, before its edge.
     void show(Cycles now) {
-        if (shown_.front().probe.is_awake()) {
+        if (is_watched()) {
             set_probes(now);
         }
     }
@@ -73,6 +79,8 @@ private:
         std::function<std::uint64_t()> read;
     };
 
+    void find_state();
+    void evaluate_by(void (Instance::*evaluation)());
     void show_ports();
     void show_inner_signals(const std::string& top);
     void set_probes(Cycles now);
@@ -82,6 +90,8 @@ private:
     std::unique_ptr<RtlStop> stop_;
     bool counts_lines_;
     std::deque<Shown> shown_;
+    std::vector<std::span<const std::byte>> state_; ///< empty unless all of it is known
+    std::vector<std::byte> kept_state_;
 };
 
 } // namespace callsim::cosim

@@ -15,6 +15,8 @@ public:
 
     /// Reads the input wires, evaluates the model, and writes the output wires.
     virtual void evaluate() = 0;
+    /// The same, when only the clock has changed since the last time.
+    virtual void evaluate_edge() { evaluate(); }
 
     [[nodiscard]] virtual Members members() const { return {}; }
 
@@ -32,6 +34,8 @@ struct Variant {
     regstack::Design design = regstack::Design::plain;
     unsigned width = 64;
     bool is_lean = false; ///< it has only the lazy policy, and skips no store
+    /// Its members that end in _q are all its state, and it does not look at the time.
+    bool shows_all_state = false;
 };
 
 constexpr const char* module_name(regstack::Design design) {
@@ -51,6 +55,11 @@ public:
     void evaluate() override {
         read_inputs();
         model_.contextp()->time(sc_core::sc_time_stamp().value()); // for $time
+        evaluate_edge();
+    }
+
+    void evaluate_edge() override {
+        model_.clk_i = wires_.clk_i.read();
         model_.eval();
         write_outputs();
     }
@@ -62,7 +71,6 @@ private:
     void read_inputs() {
         // A model needs the bits beyond a port's width to be zero.
         const auto count = [](const auto& wire) { return wire.read() & regstack::max_port_count; };
-        model_.clk_i = wires_.clk_i.read();
         model_.rst_ni = wires_.rst_ni.read();
         model_.policy_i = wires_.policy_i.read() & 0b11U;
         model_.block_i = count(wires_.block_i);

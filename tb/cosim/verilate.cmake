@@ -36,8 +36,12 @@ macro(add_variant design kind depth width)
   list_members(${prefix} ${top})
   string(COMPARE EQUAL ${kind} covered is_covered)
   string(COMPARE EQUAL ${kind} lean is_lean)
+  set(shows_all_state 0)
+  if(${design} STREQUAL "plain" AND NOT USERS AND NOT is_covered)
+    set(shows_all_state 1)
+  endif()
   string(APPEND table "  {${depth}, ${is_covered}, &make_instance<${prefix}>, "
-         "regstack::Design::${design}, ${width}, ${is_lean}},\n")
+         "regstack::Design::${design}, ${width}, ${is_lean}, ${shows_all_state}},\n")
 endmacro()
 
 # With every policy, and words that are wide enough for any stack.

@@ -13,6 +13,7 @@
 #include <cstring>
 #include <fstream>
 #include <numbers>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -38,12 +39,20 @@ void put_fixed(std::string& bytes, std::uint64_t number) {
     }
 }
 
-/// Unsigned LEB128.
-void put_number(std::string& bytes, std::uint64_t number) {
+constexpr std::size_t longest_number = 10;
+
+/// Unsigned LEB128. Returns its end.
+[[gnu::always_inline]] inline char* put_number(char* place, std::uint64_t number) {
     for (; number >= 0x80; number >>= 7) {
-        bytes += static_cast<char>(number | 0x80);
+        *place++ = static_cast<char>(number | 0x80);
     }
-    bytes += static_cast<char>(number);
+    *place++ = static_cast<char>(number);
+    return place;
+}
+
+void put_number(std::string& bytes, std::uint64_t number) {
+    std::array<char, longest_number> encoded{};
+    bytes.append(encoded.data(), put_number(encoded.data(), number));
 }
 
 /// Signed LEB128.
@@ -55,22 +64,44 @@ void put_signed(std::string& bytes, std::int64_t number) {
 }
 
 /// Eight digits to a byte, from the left.
-void put_bits(std::string& bytes, std::string_view digits) {
-    constexpr std::uint64_t gather =
-        std::endian::native == std::endian::little ? 0x8040201008040201 : 0x0102040810204080;
-    for (; digits.size() >= 8; digits.remove_prefix(8)) {
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, digits.data(), 8);
-        bytes += static_cast<char>((eight & 0x0101010101010101) * gather >> 56);
-    }
-    if (!digits.empty()) {
-        unsigned rest = 0;
-        for (const char digit : digits) {
-            rest = rest << 1 | (digit & 1);
+char* put_bits(char* place, std::string_view digits) {
+    for (std::size_t first = 0; first < digits.size(); first += 8) {
+        unsigned byte = 0;
+        for (std::size_t at = first; at < first + 8; ++at) {
+            byte = byte << 1 | (at < digits.size() ? digits[at] & 1 : 0);
         }
-        bytes += static_cast<char>(rest << (8 - digits.size()));
+        *place++ = static_cast<char>(byte);
     }
+    return place;
 }
+
+/// The same from a number. It needs room for eight bytes.
+char* put_bits(char* place, unsigned width, std::uint64_t value) {
+    static_assert(std::endian::native == std::endian::little);
+    const std::uint64_t from_left = __builtin_bswap64(value << (64 - width));
+    std::memcpy(place, &from_left, sizeof from_left);
+    return place + (width + 7) / 8;
+}
+
+/// Bytes that are added a few at a time, with one check of the room for each few.
+class Stream {
+public:
+    /// `fill` gets a place for so many bytes, and returns the end of those that it has put.
+    template <typename Fill>
+    [[gnu::always_inline]] void add(std::size_t most, const Fill& fill) {
+        if (size_ + most > bytes_.size()) [[unlikely]] {
+            bytes_.resize(2 * (size_ + most));
+        }
+        char* const first = bytes_.data();
+        size_ = fill(first + size_) - first;
+    }
+    [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), size_}; }
+    void clear() { size_ = 0; }
+
+private:
+    std::string bytes_;
+    std::size_t size_ = 0;
+};
 
 std::string lz4(std::string_view plain) {
     const int size = static_cast<int>(plain.size());
@@ -81,13 +112,13 @@ std::string lz4(std::string_view plain) {
 }
 
 /// Readers take bytes that are no shorter for the plain ones.
-std::string deflated_if_shorter(const std::string& plain) {
+std::string deflated_if_shorter(std::string_view plain) {
     std::string packed(plain.size(), '\0');
     uLongf size = packed.size();
     const int status =
         compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
                   reinterpret_cast<const Bytef*>(plain.data()), plain.size(), Z_BEST_SPEED);
-    return status == Z_OK && size < plain.size() ? packed.substr(0, size) : plain;
+    return status == Z_OK && size < plain.size() ? packed.substr(0, size) : std::string{plain};
 }
 
 std::string block(Block kind, const std::string& body) {
@@ -98,7 +129,7 @@ std::string block(Block kind, const std::string& body) {
 
 } // namespace fst
 
-class FstWriter : public WaveWriter {
+class alignas(64) FstWriter : public WaveWriter {
 public:
     explicit FstWriter(OutputFile& file) : file_{file} {
         // The header is filled in last.
@@ -124,7 +155,7 @@ public:
         fst::put_number(hierarchy_, width);
         fst::put_number(hierarchy_, 0); // not an alias
         fst::put_number(widths_, width == 0 ? fst::width_of_string : width);
-        signals_.push_back({.place = digits_.size()});
+        signals_.push_back({.place = digits_.size(), .width = width});
         digits_.append(width, 'x');
     }
 
@@ -137,7 +168,7 @@ public:
             write_block();
             begin_block(time_);
         }
-        fst::put_number(time_steps_, time - time_);
+        add_time_step(time - time_);
         time_ = time;
         ++times_;
     }
@@ -145,24 +176,30 @@ public:
     void change_bits(unsigned number, std::string_view digits) override {
         Signal& signal = signals_[number];
         digits.copy(&digits_[signal.place], digits.size());
-        const std::uint64_t gap = take_gap(signal);
-        if (digits.size() == 1) {
-            fst::put_number(signal.changes,
-                            digits[0] == 'x' ? gap << 4 | 1 : gap << 2 | (digits[0] & 1) << 1);
-        } else if (digits.find('x') == std::string_view::npos) {
-            fst::put_number(signal.changes, gap << 1);
-            fst::put_bits(signal.changes, digits);
-        } else {
-            fst::put_number(signal.changes, gap << 1 | 1);
-            signal.changes += digits;
+        signal.latest.reset();
+        put_digits(signal, digits, digits.find('x') != std::string_view::npos);
+    }
+
+    void change_value(unsigned number, unsigned width, Bits bits) override {
+        Signal& signal = signals_[number];
+        signal.latest = bits;
+        if (bits.unknown << (64 - width) != 0) {
+            return put_digits(signal, Digits{width, bits}.text(), true);
         }
+        const std::uint64_t gap = take_gap(signal);
+        signal.changes.add(fst::longest_number + sizeof bits.value, [&](char* place) {
+            return width == 1 ? fst::put_number(place, gap << 2 | (bits.value & 1) << 1)
+                              : fst::put_bits(fst::put_number(place, gap << 1), width, bits.value);
+        });
     }
 
     void change_text(unsigned number, std::string_view text) override {
         Signal& signal = signals_[number];
-        fst::put_number(signal.changes, take_gap(signal) << 1);
-        fst::put_number(signal.changes, text.size());
-        signal.changes += text;
+        const std::uint64_t gap = take_gap(signal);
+        signal.changes.add(2 * fst::longest_number + text.size(), [&](char* place) {
+            place = fst::put_number(fst::put_number(place, gap << 1), text.size());
+            return place + text.copy(place, text.size());
+        });
     }
 
     void finish() override {
@@ -180,9 +217,29 @@ private:
 
     struct Signal {
         std::size_t place;           ///< in digits_
+        unsigned width;
+        std::optional<Bits> latest{}; ///< a value that digits_ does not have yet
         std::uint64_t last_time = 0; ///< of a change, counted in the block's times
-        std::string changes{};
+        fst::Stream changes{};
     };
+
+    void put_digits(Signal& signal, std::string_view digits, bool has_unknown) {
+        const std::uint64_t gap = take_gap(signal);
+        signal.changes.add(fst::longest_number + digits.size(), [&](char* place) {
+            if (digits.size() == 1) {
+                return fst::put_number(place,
+                                       has_unknown ? gap << 4 | 1 : gap << 2 | (digits[0] & 1) << 1);
+            }
+            place = fst::put_number(place, gap << 1 | (has_unknown ? 1 : 0));
+            return has_unknown ? place + digits.copy(place, digits.size())
+                               : fst::put_bits(place, digits);
+        });
+    }
+
+    void add_time_step(std::uint64_t step) {
+        time_steps_.add(fst::longest_number,
+                        [step](char* place) { return fst::put_number(place, step); });
+    }
 
     /// A change says how many of the block's times have passed since the signal's last.
     std::uint64_t take_gap(Signal& signal) const {
@@ -192,20 +249,23 @@ private:
     /// A block starts at the time where the one before it ends.
     void begin_block(std::uint64_t time) {
         block_time_ = time_ = time;
-        block_digits_ = digits_;
         times_ = 1;
         time_steps_.clear();
-        fst::put_number(time_steps_, time);
+        add_time_step(time);
         for (Signal& signal : signals_) {
+            if (const auto bits = std::exchange(signal.latest, std::nullopt)) {
+                Digits{signal.width, *bits}.text().copy(&digits_[signal.place], signal.width);
+            }
             signal.last_time = 0;
             signal.changes.clear();
         }
+        block_digits_ = digits_;
     }
 
     void write_block() {
         std::uint64_t unpacked_size = 0;
         for (const Signal& signal : signals_) {
-            unpacked_size += signal.changes.size();
+            unpacked_size += signal.changes.bytes().size();
         }
         std::string body;
         for (const std::uint64_t field : {block_time_, time_, unpacked_size}) {
@@ -217,9 +277,9 @@ private:
         }
         body += digits;
         put_changes(body);
-        const std::string steps = fst::deflated_if_shorter(time_steps_);
+        const std::string steps = fst::deflated_if_shorter(time_steps_.bytes());
         body += steps;
-        fst::put_fixed(body, time_steps_.size());
+        fst::put_fixed(body, time_steps_.bytes().size());
         fst::put_fixed(body, steps.size());
         fst::put_fixed(body, times_);
         file_.write(fst::block(fst::Block::changes, body));
@@ -236,7 +296,7 @@ private:
 
         std::string index;
         std::unordered_map<std::string_view, std::int64_t> seen;
-        const auto is_changed = [](const Signal& signal) { return !signal.changes.empty(); };
+        const auto is_changed = [](const Signal& signal) { return !signal.changes.bytes().empty(); };
         for (auto signal = signals_.begin(); signal != signals_.end();) {
             if (const auto next = std::find_if(signal, signals_.end(), is_changed);
                 next != signal) {
@@ -244,7 +304,7 @@ private:
                 signal = next;
                 continue;
             }
-            const std::string& changes = signal->changes;
+            const std::string_view changes = signal->changes.bytes();
             const auto [first, is_new] = seen.emplace(changes, ++signal - signals_.begin());
             if (!is_new) {
                 fst::put_signed(index, -first->second * 2 + 1);
@@ -255,7 +315,7 @@ private:
             const std::string packed = fst::lz4(changes);
             const bool is_shorter = packed.size() < changes.size();
             fst::put_number(body, is_shorter ? changes.size() : 0);
-            body += is_shorter ? packed : changes;
+            body += is_shorter ? std::string_view{packed} : changes;
         }
         body += index;
         fst::put_fixed(body, index.size());
@@ -304,7 +364,7 @@ private:
     std::uint64_t block_time_ = 0;
     std::string block_digits_; ///< digits_ at the block's start, for readers that begin there
     std::uint64_t times_ = 0;
-    std::string time_steps_;
+    fst::Stream time_steps_;
 };
 
 } // namespace

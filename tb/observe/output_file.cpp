@@ -1,5 +1,6 @@
 #include "callsim/observe/output_file.hpp"
 
+#include "callsim/observe/conveyor.hpp"
 #include "callsim/toolchain/support/files_read.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 
@@ -133,6 +134,7 @@ OutputFile::OutputFile(const fs::path& path) : path_{path}, place_{resolved(path
 }
 
 OutputFile::~OutputFile() {
+    lines_.reset();
     if (stream_ != nullptr) {
         std::fclose(stream_);
     }
@@ -142,6 +144,13 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+    if (lines_) {
+        lines_->drain();
+    }
+    write_at_once(bytes);
+}
+
+void OutputFile::write_at_once(std::string_view bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) {
         error_ = errno;
     }
@@ -154,6 +163,10 @@ void OutputFile::check() const {
 }
 
 void OutputFile::flush() {
+    if (lines_) {
+        lines_->drain();
+        lines_->check();
+    }
     if (std::fflush(stream_) != 0) {
         error_ = errno;
     }

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <deque>
 #include <filesystem>
+#include <memory>
 #include <string_view>
 #include <vector>
 
 namespace callsim {
+
+class Conveyor;
 
 /// A file that appears whole or not at all. It is written beside its place and moved there by
 /// commit(), so a failed command leaves an earlier file as it was. A device or a pipe is written
@@ -31,11 +35,16 @@ public:
     [[noreturn]] void fail(int error) const;
 
 private:
+    friend class LineConveyor;
+
+    void write_at_once(std::string_view bytes);
+
     std::filesystem::path path_;
     std::filesystem::path place_; ///< the path with its links followed
     std::filesystem::path draft_;
     std::FILE* stream_ = nullptr;
-    int error_ = 0;
+    std::atomic<int> error_ = 0;
+    std::unique_ptr<Conveyor> lines_; ///< on their way to the file; see LineConveyor
 };
 
 void write_whole(const std::filesystem::path& path, std::string_view bytes);

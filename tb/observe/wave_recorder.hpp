@@ -4,13 +4,15 @@
 #include "callsim/sim/probe.hpp"
 #include "callsim/sim/timebase.hpp"
 
-#include <deque>
 #include <set>
 
 namespace callsim {
 
+class Conveyor;
+class WaveSampler;
+
 /// Streams every probe below a module to an FST or VCD file, with a clock and a cycle count.
-/// Changes are written only at the current cycle; later ones wait in a queue.
+/// A second thread formats and writes it, so the file must outlive the recorder.
 class WaveRecorder : public ProbeSink {
 public:
     /// The cycles to record; signals are unknown outside them.
@@ -23,6 +25,9 @@ public:
     /// Throws InputError for an unknown extension, or a pattern that picks nothing.
     WaveRecorder(OutputFile& file, const sc_core::sc_object& root, const Timebase& timebase,
                  Window window, const std::vector<std::string>& patterns = {});
+    ~WaveRecorder() override;
+    WaveRecorder(WaveRecorder&&) noexcept;
+    WaveRecorder& operator=(WaveRecorder&&) noexcept;
 
     /// Throws InputError unless the extension is that of a format.
     static void check_name(const std::filesystem::path& path);
@@ -43,43 +48,23 @@ public:
     void schedule_bits(unsigned probe, Cycles later, Bits bits) override;
 
 private:
-    struct Signal {
-        unsigned width;
-        Bits bits{};
-        std::string text{};
-        bool is_changed = false;
-        Cycles since = 0; ///< only kept up before the window
-    };
-    struct Change {
-        Cycles cycle;
-        unsigned probe;
-        Bits bits;
-        std::string text;
-    };
+    using Connections = std::vector<std::pair<Probe*, unsigned>>;
 
-    unsigned declare(const std::string& name, unsigned width);
-    void declare_below(const sc_core::sc_object& module, const std::set<const Probe*>& picked);
-    void change(unsigned probe, Cycles cycle, Bits bits, std::string_view text);
-    void assign(unsigned probe, Bits bits, std::string_view text);
-    void write_cycle();
-    void write_signal(unsigned number);
-    void write_unknown();
-    [[nodiscard]] bool is_wanted() const {
-        return !is_paused_ && now_ >= window_.from && now_ < window_.to;
+    void declare_below(const sc_core::sc_object& module, const std::set<const Probe*>& picked,
+                       Connections& connections);
+    void reach(Cycles now) {
+        if (now != spares_repeats_in_) {
+            advance_to(now);
+        }
+    }
+    /// A change that is due already takes effect before the next set(), whatever that says.
+    void note_scheduled(Cycles later) {
+        spares_repeats_in_ = later <= now_ ? never : spares_repeats_in_;
     }
 
-    std::unique_ptr<WaveWriter> writer_;
-    Timebase timebase_;
-    Window window_;
-    std::vector<Signal> signals_;
-    std::vector<unsigned> changed_;
-    std::deque<Change> queue_; ///< in order of time
-    unsigned clock_ = 0;
-    unsigned cycle_count_ = 0;
+    std::shared_ptr<WaveSampler> sampler_; ///< the second thread's, until finish()
+    std::unique_ptr<Conveyor> orders_;
     Cycles now_ = 0;
-    bool is_paused_ = false;
-    bool is_recording_ = false;
-    bool has_recorded_ = false;
 };
 
 } // namespace callsim

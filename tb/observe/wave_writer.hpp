@@ -1,7 +1,9 @@
 #pragma once
 
 #include "callsim/observe/output_file.hpp"
+#include "callsim/sim/probe.hpp"
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -24,6 +26,20 @@ public:
     virtual void change_bits(unsigned signal, std::string_view digits) = 0;
     virtual void change_text(unsigned signal, std::string_view text) = 0;
     virtual void finish() = 0;
+
+    /// For a signal of up to 64 bits. By default it spells the value out for change_bits().
+    virtual void change_value(unsigned signal, unsigned width, Bits bits);
+
+protected:
+    class Digits {
+    public:
+        Digits(unsigned width, Bits bits);
+        [[nodiscard]] std::string_view text() const { return {all_.end() - width_, width_}; }
+
+    private:
+        std::array<char, 64> all_;
+        unsigned width_;
+    };
 };
 
 std::unique_ptr<WaveWriter> make_fst_writer(OutputFile& file);

@@ -2,11 +2,10 @@
 
 #include "callsim/sim/settings.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/interrupts_held.hpp"
 #include "callsim/toolchain/support/processes.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <csignal>
 
 namespace callsim {
 namespace {
@@ -54,25 +53,6 @@ Parcel result_of(const std::string& bytes) {
     }
     return std::move(outcome["result"]);
 }
-
-/// While it lives, a new process is made deaf to the signals that stop a run.
-class InterruptsHeld {
-public:
-    InterruptsHeld() {
-        sigset_t held;
-        sigemptyset(&held);
-        for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-            sigaddset(&held, number);
-        }
-        sigprocmask(SIG_BLOCK, &held, &before_);
-    }
-    ~InterruptsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-    InterruptsHeld(const InterruptsHeld&) = delete;
-    InterruptsHeld& operator=(const InterruptsHeld&) = delete;
-
-private:
-    sigset_t before_{};
-};
 
 } // namespace
 

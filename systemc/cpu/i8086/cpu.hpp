@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/core/core.hpp"
+#include "callsim/core/text_cache.hpp"
 #include "callsim/cpu/i8086/execution_unit.hpp"
 
 namespace callsim::i8086 {
@@ -41,6 +42,8 @@ public:
 private:
     Stop execute() override;
     void wire(InterruptLine& line, std::size_t input, Address vector) override;
+
+    TextCache texts_;
 };
 
 } // namespace callsim::i8086

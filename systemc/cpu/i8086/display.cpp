@@ -23,14 +23,22 @@ void Display::ended(Cycles now) {
 void Display::loaded(Cycles now, std::string_view what, Byte byte) {
     end_step();
     log.show(now, log.text());
-    loader_text_ = {fmt::format("{:<24}", "loader"), fmt::format("{} := queue", what)};
+    if (loader_text_.label.empty()) {
+        loader_text_.label = fmt::format("{:<24}", "loader");
+    }
+    loader_text_.transfer.assign(what).append(" := queue");
     begin_step(now, loader_text_);
-    values_ = fmt::format("{}={:02X} ", what, byte);
+    if (cpu_.micro_steps.is_on()) {
+        values_ = fmt::format("{}={:02X} ", what, byte);
+    }
     registers_.show(now);
 }
 
 void Display::stepped(Cycles now, const micro::Routine& routine, const micro::Step& step) {
     end_step();
+    if (!log.wants_steps()) {
+        return;
+    }
     const auto [text, is_new] = texts_.try_emplace(&step);
     if (is_new) {
         const auto number = &step - routine.steps().data();

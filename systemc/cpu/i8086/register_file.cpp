@@ -15,8 +15,8 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name) : sc_module{name
 
 void RegisterFile::show(Cycles now) {
     if (stack_top_probe_.is_awake()) {
-        for (unsigned index = 0; index < probes_.size(); ++index) {
-            probes_[index].set(now, words_[index]);
+        for (unsigned index = 0; Probe & probe : probes_) {
+            probe.set(now, words_[index++]);
         }
         stack_top_probe_.set(now, physical(words_[micro::ss], words_[micro::sp]));
     }

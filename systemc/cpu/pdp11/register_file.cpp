@@ -15,6 +15,9 @@ RegisterFile::RegisterFile(const sc_core::sc_module_name& name) : sc_module{name
 }
 
 void RegisterFile::show(Cycles now) {
+    if (!probes_.front().is_on()) {
+        return;
+    }
     for (unsigned index = 0; index < values_.size(); ++index) {
         if (std::exchange(shown_[index], values_[index]) != values_[index]) {
             probes_[index].set(now, values_[index]);

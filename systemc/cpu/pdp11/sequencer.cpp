@@ -30,11 +30,14 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const Units& units, bo
 
 void Sequencer::load_microcode(const microcode::Source& source) {
     user_ = std::make_shared<const UserMicrocode>(source);
+    texts_.clear();
 }
 
 std::string Sequencer::disassemble(Word address, const std::array<Word, 3>& words) const {
-    const auto text = user_ ? user_->disassemble(address, words) : std::nullopt;
-    return text ? *text : pdp11::disassemble(address, words).text;
+    return texts_.text_of(address, words, [&] {
+        const auto text = user_ ? user_->disassemble(address, words) : std::nullopt;
+        return text ? *text : pdp11::disassemble(address, words).text;
+    });
 }
 
 void Sequencer::note_observers() {

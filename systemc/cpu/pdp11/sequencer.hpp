@@ -1,5 +1,6 @@
 #pragma once
 
+#include "callsim/core/text_cache.hpp"
 #include "callsim/cpu/pdp11/alu.hpp"
 #include "callsim/cpu/pdp11/bus_interface.hpp"
 #include "callsim/cpu/pdp11/decoder.hpp"
@@ -130,6 +131,7 @@ private:
     Counter traps_{"traps"};
     Probe init_probe_{"init", 1, "INIT: RESET clears the devices"};
     SequencerDisplay display_;
+    mutable TextCache texts_;
     WakeHook wake_hook_{[this] { note_observers(); }};
 };
 

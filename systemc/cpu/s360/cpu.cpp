@@ -77,7 +77,7 @@ std::string Cpu::disassemble(Address address) {
         }
         halves[index] = __builtin_bswap16(static_cast<Half>(bytes.value_or(0)));
     }
-    return s360::disassemble(halves);
+    return texts_.text_of(address, halves, [&] { return s360::disassemble(halves); });
 }
 
 } // namespace callsim::s360

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/core/core.hpp"
+#include "callsim/core/text_cache.hpp"
 #include "callsim/cpu/s360/sequencer.hpp"
 
 namespace callsim::s360 {
@@ -39,6 +40,7 @@ private:
 
     Datapath datapath_;
     Sequencer sequencer_;
+    TextCache texts_;
     bool has_begun_ = false;
     ResetState state_{has_begun_};
 };

@@ -23,14 +23,18 @@ std::int64_t Alu::divisor(std::int64_t value, bool must_be_positive) {
     return value;
 }
 
-std::string Alu::show(Cycles now) {
+bool Alu::show_probes(Cycles now) {
     if (!std::exchange(is_fresh_, false)) {
-        return {};
+        return false;
     }
     a_probe_.set(now, a_);
     b_probe_.set(now, b_);
     result_probe_.set(now, result_);
-    return fmt::format("alu({:08X}, {:08X})={:08X}", a_, b_, result_);
+    return true;
+}
+
+std::string Alu::show(Cycles now) {
+    return show_probes(now) ? fmt::format("alu({:08X}, {:08X})={:08X}", a_, b_, result_) : "";
 }
 
 } // namespace callsim::samson

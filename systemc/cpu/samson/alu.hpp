@@ -55,6 +55,8 @@ public:
 
     /// Brings the probes up to date, and returns the operation since the last call, if any.
     std::string show(Cycles now);
+    /// The same without the text; false if there was no operation.
+    bool show_probes(Cycles now);
 
 private:
     [[gnu::always_inline]] Word evaluate(Function function, Word a, Word b) const {

@@ -66,14 +66,18 @@ std::uint64_t RealUnit::operate(Function function, std::uint64_t a, std::uint64_
     return result_ = evaluate(function, a, b);
 }
 
-std::string RealUnit::show(Cycles now) {
+bool RealUnit::show_probes(Cycles now) {
     if (!std::exchange(is_fresh_, false)) {
-        return {};
+        return false;
     }
     a_probe_.set(now, a_);
     b_probe_.set(now, b_);
     result_probe_.set(now, result_);
-    return fmt::format("real({:016X}, {:016X})={:016X}", a_, b_, result_);
+    return true;
+}
+
+std::string RealUnit::show(Cycles now) {
+    return show_probes(now) ? fmt::format("real({:016X}, {:016X})={:016X}", a_, b_, result_) : "";
 }
 
 } // namespace callsim::samson

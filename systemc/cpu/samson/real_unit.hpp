@@ -49,6 +49,8 @@ public:
 
     /// Brings the probes up to date, and returns the operation since the last call, if any.
     std::string show(Cycles now);
+    /// The same without the text; false if there was no operation.
+    bool show_probes(Cycles now);
 
 private:
     std::uint64_t a_ = 0;

@@ -14,6 +14,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
 
 void Sequencer::load_microcode(const microcode::Source& source) {
     program_ = micro::assemble(source);
+    texts_.clear();
 }
 
 std::string Sequencer::disassemble(std::uint8_t first, std::uint64_t rest) const {
@@ -70,7 +71,7 @@ void Sequencer::run_until_stop() {
         const auto [encoding, routine] = program.decodings[opcode];
         d_.instruction = d_.fetch.take_instruction(*encoding);
         if (is_observed_) [[unlikely]] {
-            log_.begin(d_.now(), samson::disassemble(*encoding, d_.instruction));
+            show_instruction(opcode);
         }
         if (code_[opcode] != nullptr) [[likely]] {
             code_[opcode](d_);
@@ -107,15 +108,26 @@ void Sequencer::run_event(std::string_view text, std::size_t routine) {
     retire(start);
 }
 
+void Sequencer::show_instruction(std::uint8_t opcode) {
+    const auto disassemble = [&] {
+        return samson::disassemble(*program_->decodings[opcode].encoding, d_.instruction);
+    };
+    const Address place = Address{opcode} << 32 | d_.instruction_address;
+    log_.begin(d_.now(), texts_.text_of(place, d_.instruction.operands, disassemble));
+}
+
 void Sequencer::show_step(const char* what) {
     const Cycles now = d_.now();
     d_.fetch.show(now);
     d_.frames.show(now);
     d_.scheduler.show(now);
-    const std::string values = d_.alu.show(now) + d_.reals.show(now);
-    if (cpu_.micro_steps.is_on()) {
-        cpu_.micro_steps.emit({now, step_label_, *what == '\0' ? step_text_ : what, values});
+    if (!cpu_.micro_steps.is_on()) {
+        d_.alu.show_probes(now);
+        d_.reals.show_probes(now);
+        return;
     }
+    const std::string values = d_.alu.show(now) + d_.reals.show(now);
+    cpu_.micro_steps.emit({now, step_label_, *what == '\0' ? step_text_ : what, values});
 }
 
 [[gnu::always_inline]] inline void Sequencer::retire(Cycles start) {

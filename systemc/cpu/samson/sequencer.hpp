@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callsim/core/instruction_log.hpp"
+#include "callsim/core/text_cache.hpp"
 #include "callsim/cpu/samson/control_store.hpp"
 
 namespace callsim::microcode {
@@ -38,6 +39,7 @@ private:
     void run_event(std::string_view text, std::size_t routine);
 
     void note_observers();
+    void show_instruction(std::uint8_t opcode);
     void show_step(const char* what);
     void retire(Cycles start);
 
@@ -47,6 +49,7 @@ private:
     std::shared_ptr<micro::Interpreter> interpreter_;
     std::array<Routine, 256> code_{}; ///< by opcode; null where the interpreter has to run
     InstructionLog log_{cpu_};
+    TextCache texts_;
 
     bool is_observed_ = false;
     WakeHook wake_hook_{[this] { note_observers(); }};

@@ -22,6 +22,8 @@ void Sequencer::note_observers() {
     d_.observe({});
     if (is_observed_) {
         d_.decode.keep_texts();
+    }
+    if (is_observed_ && log_.wants_steps()) {
         d_.observe([this](Cause cause, const char* what) { show_clock(cause, what); });
     }
 }
