@@ -84,8 +84,9 @@ private:
     }
 };
 
-/// An ignorable extension, in which a processor's port offers its caches. The offer is only for an
-/// initiator that is bound straight to the port, since a module in between would miss the hits.
+/// An ignorable extension of an initiator's first transfer, in which a processor's port offers its
+/// caches. The offer is only for an initiator that is bound straight to the port, since a module in
+/// between would miss the hits.
 struct DirectCacheOffer : tlm::tlm_extension<DirectCacheOffer> {
     const tlm::tlm_fw_transport_if<>* bound_to = nullptr;
 

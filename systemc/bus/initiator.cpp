@@ -17,7 +17,8 @@ const DirectCache& no_cache() {
 } // namespace
 
 Initiator::Initiator(std::string name, RunAhead& clock, Shortest shortest)
-    : code_cache_{&no_cache()}, data_cache_{&no_cache()}, clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
+    : code_cache_{&no_cache()},
+      data_cache_{&no_cache()}, clock_{clock}, shortest_{shortest}, name_{std::move(name)} {
     socket.bind(*this);
     tagged_.traffic.initiator = name_;
 }
@@ -32,11 +33,11 @@ unsigned char* Initiator::write_in_cache(Address address, unsigned size, Traffic
 
 Initiator::Reply Initiator::transport(tlm::tlm_command command, Address address,
                                       std::span<unsigned char> bytes, Traffic traffic) {
-    const Reply reply = transfer(command, address, bytes, traffic);
+    const Reply reply = std::exchange(has_asked_for_caches_, true)
+                            ? transfer(command, address, bytes, traffic)
+                            : transfer_asking_for_caches(command, address, bytes, traffic);
     if (tagged_.payload.is_dmi_allowed()) {
         request_dmi(address);
-    } else if (std::exchange(tagged_.traffic.has_direct_cache, false) && !has_asked_for_caches_) {
-        request_caches();
     }
     return reply;
 }
@@ -117,20 +118,21 @@ void Initiator::request_dmi(Address address) {
     }
 }
 
-/// The offer comes in answer to a request for DMI, which is itself refused.
-void Initiator::request_caches() {
-    has_asked_for_caches_ = true;
-    DirectCacheOffer offer;
-    offer.bound_to = socket.operator->();
-    tlm::tlm_dmi refused;
-    tagged_.payload.set_extension(&offer);
-    socket->get_direct_mem_ptr(tagged_.payload, refused);
-    tagged_.payload.clear_extension(&offer);
-    if (offer.data != nullptr) {
-        code_cache_ = offer.code;
-        data_cache_ = offer.data;
-        hit_waits_ = clock_.timebase().cycles_between(sc_core::SC_ZERO_TIME, offer.hit_time);
+Initiator::Reply Initiator::transfer_asking_for_caches(tlm::tlm_command command, Address address,
+                                                       std::span<unsigned char> bytes,
+                                                       Traffic traffic) {
+    // The payload owns it, should the transfer throw.
+    auto* const offer = new DirectCacheOffer;
+    offer->bound_to = socket.operator->();
+    tagged_.payload.set_extension(offer);
+    const Reply reply = transfer(command, address, bytes, traffic);
+    if (offer->data != nullptr) {
+        code_cache_ = offer->code;
+        data_cache_ = offer->data;
+        hit_waits_ = clock_.timebase().cycles_between(sc_core::SC_ZERO_TIME, offer->hit_time);
     }
+    tagged_.payload.release_extension(offer);
+    return reply;
 }
 
 std::optional<std::uint64_t> Initiator::peek_below(Address address, unsigned size) {

@@ -129,19 +129,21 @@ private:
     }
     [[gnu::always_inline]] static std::uint64_t load(const unsigned char* bytes, unsigned size) {
         std::uint64_t data = 0;
-        with_known(size, [&](unsigned known) __attribute__((always_inline)) {
-            std::uint64_t loaded = 0;
-            std::memcpy(&loaded, bytes, known);
-            data = loaded;
-        });
+        with_known(
+            size, [&](unsigned known) __attribute__((always_inline)) {
+                std::uint64_t loaded = 0;
+                std::memcpy(&loaded, bytes, known);
+                data = loaded;
+            });
         return data;
     }
     [[gnu::always_inline]] static void store(unsigned char* bytes, unsigned size,
                                              std::uint64_t data) {
-        with_known(size, [&](unsigned known) __attribute__((always_inline)) {
-            const std::uint64_t stored = data;
-            std::memcpy(bytes, &stored, known);
-        });
+        with_known(
+            size, [&](unsigned known) __attribute__((always_inline)) {
+                const std::uint64_t stored = data;
+                std::memcpy(bytes, &stored, known);
+            });
     }
 
     // Not inline, since a processor has very many accesses in its code.
@@ -153,7 +155,8 @@ private:
     Reply transport(tlm::tlm_command command, Address address, unsigned size, std::uint64_t data,
                     Traffic traffic);
     void request_dmi(Address address);
-    void request_caches();
+    Reply transfer_asking_for_caches(tlm::tlm_command command, Address address,
+                                     std::span<unsigned char> bytes, Traffic traffic);
     void convert_bus_cycles();
 
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,

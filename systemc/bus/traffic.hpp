@@ -30,8 +30,6 @@ struct TrafficExtension : tlm::tlm_extension<TrafficExtension> {
     bool unlocks = false;
     /// The bus shows the address to the caches for the shortest transfer, and no target sees it.
     bool is_address_only = false;
-    /// Set on the way, like TLM's hint of DMI, by a port that has a DirectCache to offer.
-    bool has_direct_cache = false;
 
     [[nodiscard]] tlm_extension_base* clone() const override { return new TrafficExtension{*this}; }
     void copy_from(const tlm_extension_base& other) override {

@@ -35,8 +35,10 @@ void CacheHierarchy::check(const ProcessorCaches& caches) {
 
 /// From the bus upwards.
 CacheHierarchy::CacheHierarchy(const ProcessorCaches& caches, const Surroundings& around) {
-    LocalPort::Paths paths{
-        .bus = &around.bus, .scratchpad = around.scratchpad, .coherence = around.coherence, .allows_direct_hits = around.allows_direct_hits};
+    LocalPort::Paths paths{.bus = &around.bus,
+                           .scratchpad = around.scratchpad,
+                           .coherence = around.coherence,
+                           .allows_direct_hits = around.allows_direct_hits};
     if (caches.cache) {
         Socket* below = nullptr;
         if (caches.write_buffer != 0) {

@@ -41,21 +41,15 @@ void LocalPort::start_of_simulation() {
     }
 }
 
-bool LocalPort::offer_caches(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
-    auto* offer = payload.get_extension<DirectCacheOffer>();
-    const auto is_bound = [offer](auto& socket) {
-        return socket.get_base_export().get_interface() == offer->bound_to;
+void LocalPort::offer_caches(DirectCacheOffer& offer) {
+    const auto is_bound = [&offer](auto& socket) {
+        return socket.get_base_export().get_interface() == offer.bound_to;
     };
-    if (offer != nullptr && direct_data_ != nullptr && std::ranges::any_of(initiators_, is_bound)) {
-        offer->code = direct_code_;
-        offer->data = direct_data_;
-        offer->hit_time = data_cache_->hit_time();
+    if (std::ranges::any_of(initiators_, is_bound)) {
+        offer.code = direct_code_;
+        offer.data = direct_data_;
+        offer.hit_time = data_cache_->hit_time();
     }
-    // The refusal holds for every address.
-    dmi.allow_read_write();
-    dmi.set_start_address(0);
-    dmi.set_end_address(never);
-    return false;
 }
 
 /// While the bus is held for a lock, the next hit has to let it go.
@@ -63,8 +57,8 @@ void LocalPort::open_direct_caches(tlm::tlm_generic_payload& payload) {
     direct_code_->is_open = direct_data_->is_open =
         !agent_.holds_bus() && !data_cache_->is_watched() &&
         (code_cache_ == nullptr || !code_cache_->is_watched());
-    if (auto* tag = payload.get_extension<TrafficExtension>()) {
-        tag->has_direct_cache = true;
+    if (auto* offer = payload.get_extension<DirectCacheOffer>()) {
+        offer_caches(*offer);
     }
 }
 
@@ -82,7 +76,6 @@ tlm::tlm_target_socket<>& LocalPort::add_initiator(const std::string& name) {
     auto& socket = initiators_.emplace_back(("from_" + name).c_str());
     socket.register_b_transport(this, &LocalPort::b_transport);
     socket.register_transport_dbg(this, &LocalPort::transport_dbg);
-    socket.register_get_direct_mem_ptr(this, &LocalPort::offer_caches);
     return socket;
 }
 

@@ -56,7 +56,7 @@ private:
     Port* connect(tlm::tlm_target_socket<>* target);
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     [[nodiscard]] bool can_offer_caches() const;
-    bool offer_caches(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
+    void offer_caches(DirectCacheOffer& offer);
     void open_direct_caches(tlm::tlm_generic_payload& payload);
     void steer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     void split(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay, Address boundary);

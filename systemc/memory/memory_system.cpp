@@ -94,7 +94,8 @@ MemorySystem::surroundings(const std::string& name, const std::string& prefix, S
             [this, prefix](const std::string& part, Socket& target) -> Socket& {
                 return checked(prefix + part, target);
             },
-            scratchpad, config_.allows_dmi};
+            scratchpad,
+            config_.allows_dmi};
 }
 
 MemorySystem::Socket& MemorySystem::snooped(const std::string& name, Socket& on_bus) {

@@ -61,7 +61,7 @@ public:
     /// Lets cycles pass. The first carries the commands given since the last, and any stall that
     /// they cause follows it, on top of `cycles`. Afterwards every stack is ready.
     template <typename Cause>
-    void spend(Cycles cycles, Cause cause) {
+    [[gnu::always_inline]] void spend(Cycles cycles, Cause cause) {
         if (!stirred_) [[likely]] {
             timeline_.spend(cycles, cause);
         } else {

@@ -26,10 +26,10 @@ public:
 
     [[nodiscard]] bool is_on() const { return !listeners_.empty(); }
 
-    /// Inline, so that the event is not even made while nobody listens.
+    /// Inline and with a copy, so that the event is not even made while nobody listens.
     [[gnu::always_inline]] void emit(const Event& event) const {
         if (is_on()) {
-            tell(event);
+            tell(Event{event});
         }
     }
 

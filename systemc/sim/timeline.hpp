@@ -35,8 +35,13 @@ public:
     }
 
     template <typename Cause>
-    void spend(Cycles cycles, Cause cause) {
-        spend_until(now() + cycles, cause);
+    [[gnu::always_inline]] void spend(Cycles cycles, Cause cause) {
+        const Cycles until = now() + cycles;
+        if (clock_.would_yield(until)) [[unlikely]] {
+            return spend_yielding(until, static_cast<std::size_t>(cause));
+        }
+        clock_.advance_to(until);
+        account_[static_cast<std::size_t>(cause)] += cycles;
     }
 
     /// Charges the time that passes inside an action that may sleep or wait.
@@ -77,6 +82,8 @@ public:
     }
 
 private:
+    void spend_yielding(Cycles until, std::size_t cause);
+
     RunAhead clock_;
     Account account_{};
     std::size_t blocked_on_ = 0;

@@ -64,7 +64,7 @@ constexpr FlagSetting dma_writes{"dma.writes", false, "write a count instead of 
 const ChoiceSetting dma_priority{"dma.priority", "high", {"high", "low"}, "above or below the processor, under fixed arbitration"};
 
 constexpr FlagSetting run_ahead{"sim.run_ahead", true, "skip the kernel while nothing else is due; results are the same"};
-constexpr FlagSetting use_dmi{"sim.dmi", true, "reach plain RAM through a pointer; results are the same"};
+constexpr FlagSetting use_dmi{"sim.dmi", true, "reach plain RAM and cache hits through a pointer; results are the same"};
 
 /// The settings whose defaults or ranges depend on the machine.
 struct Shaped {

@@ -15,11 +15,11 @@ namespace {
 /// Each line is the best of several rounds, taken in turn, so that other load hits all alike.
 constexpr int rounds = 5;
 
-constexpr std::array timed_outputs = {TimedOutput{"--stats", &RecordingRequest::statistics, "s.json"},
-                                      TimedOutput{"--report", &RecordingRequest::report, "r.html"},
-                                      TimedOutput{"--trace", &RecordingRequest::trace, "t.txt"},
-                                      TimedOutput{"--bus-trace", &RecordingRequest::bus_trace, "b.csv"},
-                                      timed_waves};
+constexpr std::array timed_outputs = {
+    TimedOutput{"--stats", &RecordingRequest::statistics, "s.json"},
+    TimedOutput{"--report", &RecordingRequest::report, "r.html"},
+    TimedOutput{"--trace", &RecordingRequest::trace, "t.txt"},
+    TimedOutput{"--bus-trace", &RecordingRequest::bus_trace, "b.csv"}, timed_waves};
 
 void add_contenders(std::vector<Contender>& all, const Machine& machine) {
     const auto program_with = [&machine](std::string_view settings) {
@@ -29,7 +29,8 @@ void add_contenders(std::vector<Contender>& all, const Machine& machine) {
         return prepare_program(
             request, examples().contains(machine.benchmark) ? FileReader{read_example} : read_file);
     };
-    const auto add = [&](std::string_view variant, const Program& program, const TimedOutput* output) {
+    const auto add = [&](std::string_view variant, const Program& program,
+                         const TimedOutput* output) {
         all.push_back(
             {fmt::format("{} {}", machine.name, variant),
              [program, output](double seconds) { return time_program(program, output, seconds); }});

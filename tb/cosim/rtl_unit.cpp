@@ -8,7 +8,8 @@
 namespace callsim::cosim {
 namespace {
 
-[[gnu::always_inline]] inline bool are_same(const regstack::Inputs& one, const regstack::Inputs& other) {
+[[gnu::always_inline]] inline bool are_same(const regstack::Inputs& one,
+                                            const regstack::Inputs& other) {
     const auto fields = [](const regstack::Inputs& inputs) {
         const auto& [command, a, b, capacity, bus_idle, mem_ready, mem_rdata] = inputs;
         const auto& [op, pops, number, data, window, amount] = command;

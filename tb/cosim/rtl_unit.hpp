@@ -54,7 +54,7 @@ private:
 
     RtlModule rtl_;
     Cycle driven_;
-    bool is_driven_ = false; ///< the clock is low, with those inputs
+    bool is_driven_ = false;  ///< the clock is low, with those inputs
     bool is_resting_ = false; ///< this cycle is one of the rests
     unsigned quiet_cycles_ = 0;
     std::array<std::optional<Cycle>, 2> rests_; ///< with the bus busy, and with it idle

@@ -216,10 +216,10 @@ private:
     static constexpr std::uint64_t times_a_block = 1 << 13;
 
     struct Signal {
-        std::size_t place;           ///< in digits_
+        std::size_t place; ///< in digits_
         unsigned width;
         std::optional<Bits> latest{}; ///< a value that digits_ does not have yet
-        std::uint64_t last_time = 0; ///< of a change, counted in the block's times
+        std::uint64_t last_time = 0;  ///< of a change, counted in the block's times
         fst::Stream changes{};
     };
 
@@ -227,8 +227,8 @@ private:
         const std::uint64_t gap = take_gap(signal);
         signal.changes.add(fst::longest_number + digits.size(), [&](char* place) {
             if (digits.size() == 1) {
-                return fst::put_number(place,
-                                       has_unknown ? gap << 4 | 1 : gap << 2 | (digits[0] & 1) << 1);
+                return fst::put_number(place, has_unknown ? gap << 4 | 1
+                                                          : gap << 2 | (digits[0] & 1) << 1);
             }
             place = fst::put_number(place, gap << 1 | (has_unknown ? 1 : 0));
             return has_unknown ? place + digits.copy(place, digits.size())
@@ -296,7 +296,9 @@ private:
 
         std::string index;
         std::unordered_map<std::string_view, std::int64_t> seen;
-        const auto is_changed = [](const Signal& signal) { return !signal.changes.bytes().empty(); };
+        const auto is_changed = [](const Signal& signal) {
+            return !signal.changes.bytes().empty();
+        };
         for (auto signal = signals_.begin(); signal != signals_.end();) {
             if (const auto next = std::find_if(signal, signals_.end(), is_changed);
                 next != signal) {

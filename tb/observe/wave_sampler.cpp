@@ -102,9 +102,10 @@ void WaveSampler::assign_all(const Records& changes) {
 
 /// What is outside the ring for a cycle was given before what is in it.
 [[gnu::always_inline]] inline void WaveSampler::assign_due() {
-    while (!outside_ring_.empty() && outside_ring_.begin()->first <= now_) [[unlikely]] {
-        assign_all(outside_ring_.extract(outside_ring_.begin()).mapped());
-    }
+    while (!outside_ring_.empty() && outside_ring_.begin()->first <= now_)
+        [[unlikely]] {
+            assign_all(outside_ring_.extract(outside_ring_.begin()).mapped());
+        }
     if (Records& changes = ring_[now_ % ring_cycles]; changes.size() != 0) {
         assign_all(changes);
         changes.clear();

@@ -92,16 +92,17 @@ void BusUnit::transfer() {
     if (is_locking_ && !is_fetch) [[unlikely]] {
         port.lock(request_.is_word ? 2 : 1);
     }
-    const Initiator::Reply reply = carry_out(kind, [&] {
-        if (cycle_.writes()) {
-            return cycle_.is_word ? port.write(address, 2, cycle_.data, traffic)
-                                  : port.write(address, 1, cycle_.data, traffic);
-        }
-        if (cycle_.kind == BusCycle::Kind::acknowledge) {
-            return Initiator::Reply{cycle_.data};
-        }
-        return cycle_.is_word ? port.read(address, 2, traffic) : port.read(address, 1, traffic);
-    });
+    const Initiator::Reply reply = carry_out(
+        kind, [&]() __attribute__((always_inline)) {
+            if (cycle_.writes()) {
+                return cycle_.is_word ? port.write(address, 2, cycle_.data, traffic)
+                                      : port.write(address, 1, cycle_.data, traffic);
+            }
+            if (cycle_.kind == BusCycle::Kind::acknowledge) {
+                return Initiator::Reply{cycle_.data};
+            }
+            return cycle_.is_word ? port.read(address, 2, traffic) : port.read(address, 1, traffic);
+        });
     state_ = TState::t2;
     t4_ = start + reply.waits + cycle_clocks - 1;
     cycle_.data = static_cast<Word>(reply.data);

@@ -52,7 +52,8 @@ std::string Cpu::disassemble(Address address) {
         const Address at = (address - ip + (ip + i) % 0x10000) % address_space;
         bytes[i] = static_cast<Byte>(bus.port.peek(at, 1).value_or(0));
     }
-    return texts_.text_of(ip, bytes, [&] { return i8086::disassemble(static_cast<Word>(ip), bytes).text; });
+    return texts_.text_of(ip, bytes,
+                          [&] { return i8086::disassemble(static_cast<Word>(ip), bytes).text; });
 }
 
 } // namespace callsim::i8086

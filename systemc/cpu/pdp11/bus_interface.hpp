@@ -73,10 +73,11 @@ public:
         if (is_observed()) [[unlikely]] {
             probes_.begin_write(cycle_, now);
         }
-        const Initiator::Reply reply = carry_out(Transfer::Kind::write, [&] {
-            return cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
-                                  : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
-        });
+        const Initiator::Reply reply = carry_out(
+            Transfer::Kind::write, [&]() __attribute__((always_inline)) {
+                return cycle_.is_byte ? port.write(cycle_.address, 1, data, cycle_.traffic)
+                                      : port.write(cycle_.address & ~1U, 2, data, cycle_.traffic);
+            });
         finish(reply, now, shortest_write);
         if (is_observed()) [[unlikely]] {
             announce_write();
@@ -118,7 +119,9 @@ private:
         port.lock_reads(awaits_data_);
         const Initiator::Reply reply = carry_out(
             cycle_.kind == BusCycle::Kind::fetch ? Transfer::Kind::fetch : Transfer::Kind::read,
-            [this] { return port.read(cycle_.address & ~1U, 2, cycle_.traffic); });
+            [this]() __attribute__((always_inline)) {
+                return port.read(cycle_.address & ~1U, 2, cycle_.traffic);
+            });
         cycle_.read = static_cast<Word>(reply.data);
         data_ = cycle_.is_byte && (cycle_.address & 1) != 0 ? cycle_.read >> 8 : cycle_.read;
         finish(reply, cycle_.start, shortest_read);

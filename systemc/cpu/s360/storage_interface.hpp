@@ -29,7 +29,9 @@ public:
             probes_.begin({start, 0, {}, kind, address, 4, 0}, 0);
         }
         const Initiator::Reply reply = launch(
-            kind, [&] { return port.read(address, 4, is_fetch ? Traffic::code : Traffic::data); });
+            kind, [&]() __attribute__((always_inline)) {
+                return port.read(address, 4, is_fetch ? Traffic::code : Traffic::data);
+            });
         data_ = __builtin_bswap32(static_cast<Word>(reply.data));
         if (is_observed()) [[unlikely]] {
             announce({start, shown, port.name(), kind, address, 4, data_}, reply.ok);
@@ -45,9 +47,10 @@ public:
         if (is_observed()) [[unlikely]] {
             probes_.begin({start, 0, {}, Transfer::Kind::write, address, size, bytes}, word);
         }
-        const Initiator::Reply reply = launch(Transfer::Kind::write, [&] {
-            return port.write(address, size, __builtin_bswap32(leading), Traffic::data);
-        });
+        const Initiator::Reply reply = launch(
+            Transfer::Kind::write, [&]() __attribute__((always_inline)) {
+                return port.write(address, size, __builtin_bswap32(leading), Traffic::data);
+            });
         data_ = word;
         if (is_observed()) [[unlikely]] {
             announce({start, shown, port.name(), Transfer::Kind::write, address, size, bytes},

@@ -38,11 +38,13 @@ public:
         if (is_observed()) [[unlikely]] {
             probes_.begin(transfer_of(request, start));
         }
-        const Initiator::Reply reply = carry_out(request.kind, [&] {
-            return request.kind == Transfer::Kind::write
-                       ? port.write(request.address, request.size, request.data, request.traffic)
-                       : port.read(request.address, request.size, request.traffic);
-        });
+        const Initiator::Reply reply = carry_out(
+            request.kind, [&]() __attribute__((always_inline)) {
+                return request.kind == Transfer::Kind::write
+                           ? port.write(request.address, request.size, request.data,
+                                        request.traffic)
+                           : port.read(request.address, request.size, request.traffic);
+            });
         end_ = start + shortest_transfer + reply.waits;
         stacks_.occupy_bus(end_ - now());
         if (is_observed()) [[unlikely]] {

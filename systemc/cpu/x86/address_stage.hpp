@@ -40,7 +40,12 @@ public:
             just_written_ = bytes_just_written_ = 0;
             return bubble_;
         }
-        const unsigned owed = penalties_of(held_->instruction) & ~served_;
+        const Instruction& in = held_->instruction;
+        if (((in.address_registers & just_written_) | (in.words_read & bytes_just_written_) |
+             held_->penalties) == 0) {
+            return Cause::execute;
+        }
+        const unsigned owed = penalties_of(*held_) & ~served_;
         served_ |= owed & -owed;
         return owed == 0 ? Cause::execute : static_cast<Cause>(std::countr_zero(owed));
     }
@@ -63,14 +68,11 @@ public:
 
 private:
     /// A bit for each cause that costs the instruction a clock.
-    [[nodiscard]] unsigned penalties_of(const Instruction& in) const {
-        const auto when = [](bool applies, Cause cause) {
-            return unsigned{applies} << static_cast<unsigned>(cause);
-        };
-        return when((in.address_registers & just_written_) != 0, Cause::address_interlock) |
-               when(in.index != no_register, Cause::index) |
-               when(in.has_displacement && in.has_immediate, Cause::displacement_immediate) |
-               when((in.words_read & bytes_just_written_) != 0, Cause::partial_register);
+    [[nodiscard]] unsigned penalties_of(const Decoded& decoded) const {
+        const Instruction& in = decoded.instruction;
+        return bit_if((in.address_registers & just_written_) != 0, Cause::address_interlock) |
+               bit_if((in.words_read & bytes_just_written_) != 0, Cause::partial_register) |
+               decoded.penalties;
     }
 
     const RegisterFile& registers_;

@@ -29,22 +29,26 @@ public:
     // Each starts a transfer on the free bus, and returns its reply at once.
 
     [[gnu::always_inline]] Reply read(Address address, unsigned size, Traffic traffic) {
-        return launch(Transfer::Kind::read, address, size, 0,
-                      [&] { return port.read(address, size, traffic); });
+        return launch(
+            Transfer::Kind::read, address, size,
+            0, [&]() __attribute__((always_inline)) { return port.read(address, size, traffic); });
     }
 
     [[gnu::always_inline]] Reply write(Address address, unsigned size, Word value,
                                        Traffic traffic) {
-        return launch(Transfer::Kind::write, address, size, value,
-                      [&] { return port.write(address, size, value, traffic); });
+        return launch(
+            Transfer::Kind::write, address, size, value, [&]() __attribute__((always_inline)) {
+                return port.write(address, size, value, traffic);
+            });
     }
 
     [[gnu::always_inline]] Reply fetch(Address address, std::span<std::uint8_t, line_bytes> line) {
-        return launch(Transfer::Kind::fetch, address, line_bytes, 0, [&] {
-            Initiator::Reply reply = code_.port.read_block(address, line, Traffic::code);
-            std::memcpy(&reply.data, line.data(), sizeof reply.data);
-            return reply;
-        });
+        return launch(
+            Transfer::Kind::fetch, address, line_bytes, 0, [&]() __attribute__((always_inline)) {
+                Initiator::Reply reply = code_.port.read_block(address, line, Traffic::code);
+                std::memcpy(&reply.data, line.data(), sizeof reply.data);
+                return reply;
+            });
     }
 
 private:

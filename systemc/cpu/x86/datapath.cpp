@@ -19,14 +19,38 @@ Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& 
 
 Datapath::~Datapath() = default;
 
-void Datapath::stall(Cause reason, const char* what) {
-    address.step(decode);
-    prefetcher.step(decode.address());
-    decode.step(now());
-    if (observer_) [[unlikely]] {
+// Each call in a clock is its last act, so the usual clock saves none of the host's registers.
+
+[[gnu::noinline]] void Datapath::decode_and_end_clock(Cause reason, const char* what,
+                                                      bool is_decoded) {
+    if (!is_decoded) {
+        decode.decode_afresh(now());
+    }
+    if (observer_) {
         observer_(reason, what);
     }
     timeline_.spend(1, reason);
+}
+
+[[gnu::always_inline]] inline void Datapath::end_clock(Cause reason, const char* what) {
+    if (const bool is_decoded = decode.step_if_known(now()); !is_decoded || observer_)
+        [[unlikely]] {
+        return decode_and_end_clock(reason, what, is_decoded);
+    }
+    timeline_.spend(1, reason);
+}
+
+[[gnu::noinline]] void Datapath::fetch_and_end_clock(Cause reason, const char* what) {
+    prefetcher.fetch_line();
+    end_clock(reason, what);
+}
+
+void Datapath::stall(Cause reason, const char* what) {
+    address.step(decode);
+    if (prefetcher.wants_line(decode.address())) {
+        return fetch_and_end_clock(reason, what);
+    }
+    end_clock(reason, what);
 }
 
 [[gnu::always_inline]] inline void Datapath::prepare_access(Address at, unsigned size) {

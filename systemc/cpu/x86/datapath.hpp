@@ -139,6 +139,9 @@ private:
         return instruction.base == sp || instruction.base == bp ? Traffic::stack : Traffic::data;
     }
     [[nodiscard]] Address stack_level() const;
+    void end_clock(Cause reason, const char* what);
+    void fetch_and_end_clock(Cause reason, const char* what);
+    void decode_and_end_clock(Cause reason, const char* what, bool is_decoded);
     void prepare_access(Address at, unsigned size);
     void await(const BusInterface::Reply& reply, Address at);
     [[noreturn]] void refuse_access(Address at) const;

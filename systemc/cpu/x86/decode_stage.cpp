@@ -5,10 +5,24 @@
 namespace callsim::x86 {
 
 DecodeStage::DecodeStage(const sc_core::sc_module_name& name, Mode mode, const Prefetcher& queue)
-    : sc_module{name}, mode_{mode}, queue_{queue}, cache_(cache_entries) {}
+    : sc_module{name}, mode_{mode}, queue_{queue} {
+    // The later stages point to entries, so none may move.
+    entries_.reserve(cache_entries + 1);
+}
+
+void DecodeStage::decode_afresh(Cycles now) {
+    held_ = refill(queue_.bytes_from(address_, now));
+    prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
+}
 
 /// Null while the instruction's last bytes are on their way.
-const Decoded* DecodeStage::refill(Decoded& entry, unsigned arrived) {
+const Decoded* DecodeStage::refill(unsigned arrived) {
+    std::uint16_t& place = places_[address_ % cache_entries];
+    if (place == 0) {
+        place = static_cast<std::uint16_t>(entries_.size());
+        entries_.emplace_back();
+    }
+    Decoded& entry = entries_[place];
     const std::span bytes{queue_.at(address_), std::min(arrived, longest_instruction)};
     const bool is_known_to_go_on =
         arrived == 0 || (arrived < entry.instruction.length && matches(entry, arrived));
@@ -18,6 +32,9 @@ const Decoded* DecodeStage::refill(Decoded& entry, unsigned arrived) {
         return queue_.has_failed() ? &no_code_ : nullptr;
     }
     entry.instruction = *instruction;
+    entry.penalties = bit_if(instruction->index != no_register, Cause::index) |
+                      bit_if(instruction->has_displacement && instruction->has_immediate,
+                             Cause::displacement_immediate);
     std::memcpy(&entry.bytes, bytes.data(), sizeof entry.bytes);
     entry.known_bytes =
         instruction->length != 0 ? instruction->length : static_cast<unsigned>(bytes.size());
@@ -31,7 +48,7 @@ void DecodeStage::keep_texts() {
     if (std::exchange(keeps_texts_, true)) {
         return;
     }
-    for (Decoded& entry : cache_) {
+    for (Decoded& entry : entries_) {
         if (entry.known_bytes != 0) {
             const auto bytes = std::bit_cast<std::array<std::uint8_t, line_bytes>>(entry.bytes);
             entry.text = disassemble(mode_, entry.instruction.address,

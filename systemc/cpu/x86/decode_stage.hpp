@@ -7,11 +7,17 @@
 
 namespace callsim::x86 {
 
+/// For a set of causes, a bit each.
+constexpr unsigned bit_if(bool applies, Cause cause) {
+    return unsigned{applies} << static_cast<unsigned>(cause);
+}
+
 /// An instruction, and the bytes that it was decoded from.
 struct Decoded {
     Instruction instruction;
     __uint128_t bytes = 0;
     unsigned known_bytes = 0; ///< 0 in an unused entry
+    unsigned penalties = 0;   ///< a bit for each Cause that costs it a clock wherever it stands
     std::string text{};       ///< only while someone watches
 };
 
@@ -41,30 +47,47 @@ public:
 
     /// One clock.
     void step(Cycles now) {
+        if (!step_if_known(now)) {
+            decode_afresh(now);
+        }
+    }
+    /// The same in two parts. The first is false, and does nothing, if the second is needed.
+    [[gnu::always_inline]] bool step_if_known(Cycles now) {
         if (held_ != nullptr) {
             prefixes_left_ -= prefixes_left_ != 0 ? 1 : 0;
-            return;
+            return true;
         }
         const unsigned arrived = queue_.bytes_from(address_, now);
-        Decoded& entry = cache_[address_ % cache_entries];
-        const bool hits = entry.known_bytes - 1 < arrived && matches(entry, entry.known_bytes);
-        held_ = hits ? &entry : refill(entry, arrived);
-        prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
+        const Decoded& entry = entries_[places_[address_ % cache_entries]];
+        if (entry.known_bytes - 1 >= arrived || !matches(entry, entry.known_bytes)) {
+            return arrived == 0 && !queue_.has_failed();
+        }
+        held_ = &entry;
+        prefixes_left_ = entry.instruction.prefixes;
+        return true;
     }
+    void decode_afresh(Cycles now);
 
     void keep_texts();
     void show(Cycles now);
 
 private:
     static constexpr std::size_t cache_entries = 1 << 14;
+    static constexpr auto first_bytes = [] {
+        std::array<__uint128_t, line_bytes> masks{};
+        for (unsigned count = 0; count < masks.size(); ++count) {
+            masks[count] = (__uint128_t{1} << 8 * count) - 1;
+        }
+        return masks;
+    }();
 
     [[nodiscard]] bool matches(const Decoded& entry, unsigned count) const {
         __uint128_t queued = 0;
         std::memcpy(&queued, queue_.at(address_), sizeof queued);
         return entry.instruction.address == address_ &&
-               (queued ^ entry.bytes) << (128 - 8 * count) == 0;
+               ((queued ^ entry.bytes) & first_bytes[count]) == 0;
     }
-    const Decoded* refill(Decoded& entry, unsigned arrived);
+    const Decoded* refill(unsigned arrived);
 
     Mode mode_;
     const Prefetcher& queue_;
@@ -72,7 +95,9 @@ private:
     const Decoded* held_ = nullptr;
     unsigned prefixes_left_ = 0;
     bool keeps_texts_ = false;
-    std::vector<Decoded> cache_;
+    /// They lie in the order of their first use, which suits the host's cache. The first is unused.
+    std::vector<Decoded> entries_{1};
+    std::array<std::uint16_t, cache_entries> places_{}; ///< by address
     Decoded no_code_{.instruction = {.op = Op::no_code}, .text = "(no memory)"};
     ResetState state_{address_, held_, prefixes_left_};
     Probe instruction_probe_{"instruction", Probe::text, "The instruction in the decode stage"};

@@ -24,10 +24,15 @@ public:
 
     /// One clock, with the decoder at an address.
     void step(Address decoding) {
-        if (next_line_ - line_of(decoding) < queue_bytes && !has_failed_ && bus_.is_free()) {
+        if (wants_line(decoding)) {
             fetch_line();
         }
     }
+    /// The same in two parts.
+    [[nodiscard]] bool wants_line(Address decoding) const {
+        return next_line_ - line_of(decoding) < queue_bytes && !has_failed_ && bus_.is_free();
+    }
+    void fetch_line();
 
     /// How many bytes from an address have arrived.
     [[nodiscard]] unsigned bytes_from(Address address, Cycles now) const {
@@ -49,7 +54,6 @@ public:
 
 private:
     static Address line_of(Address address) { return address - address % line_bytes; }
-    void fetch_line();
 
     BusInterface& bus_;
     const Protection& protection_;

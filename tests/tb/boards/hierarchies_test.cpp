@@ -141,6 +141,24 @@ TEST_CASE("all firmware prints the same under random hierarchies") {
     }
 }
 
+TEST_CASE("every machine's statistics are the same whether or not its hits take the socket") {
+    std::mt19937 random{2};
+    for (const char* machine : {"pdp11", "samson", "s360", "i8086", "x86-32", "x86-64"}) {
+        const Program program =
+            prepare_program({source_file("firmware/programs/pascal/lisp.pas"), machine});
+        regress::Entry entry;
+        entry.max_cycles = 100'000;
+        for (int round = 0; round < 4; ++round) {
+            Assignments settings = random_hierarchy(random);
+            settings.insert(settings.end(), {"dma.period=0", "cache.size=1024"});
+            INFO(machine << " with " << fmt::to_string(fmt::join(settings, " ")));
+            const Ending direct = ending_of(program, entry, settings);
+            settings.emplace_back("sim.dmi=false");
+            CHECK(ending_of(program, entry, settings) == direct);
+        }
+    }
+}
+
 TEST_CASE("every machine has a preset of its name") {
     for (const Machine& machine : machines()) {
         CHECK_THAT(board_presets(), Catch::VectorContains(std::string{machine.name}));

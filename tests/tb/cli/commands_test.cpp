@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 using namespace callsim;
 using namespace callsim::testing;
 using Catch::Contains;
@@ -57,4 +59,15 @@ TEST_CASE("the benchmark has a line for the empty clock and for each machine") {
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.out,
                Contains("\nempty sc_clock ") && Contains("\npdp11 ") && Contains("peak memory"));
+}
+
+TEST_CASE("the benchmark's table gives the Pascal suite's mean, and its slowest program") {
+    const Outcome outcome =
+        run_callsim({"benchmark", "--seconds", "0.001", "--filter", "pdp11 suite"});
+    const std::regex row{
+        R"(\npdp11 suite +(\S+) \((\S+) \w+\) +\S+ \(\S+ \w+\) +(\S+) \(\S+ \w+\)\n)"};
+    std::smatch cells;
+    REQUIRE(std::regex_search(outcome.out, cells, row));
+    CHECK(std::stod(cells[1]) >= std::stod(cells[2]));
+    CHECK_THAT(outcome.out, Contains("4 KiB cache and DRAM") && !Contains("samson"));
 }

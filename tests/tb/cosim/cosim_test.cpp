@@ -4,6 +4,11 @@
 #include "callsim/sim/hierarchy.hpp"
 #include "callsim/stack_bench/random_program.hpp"
 #include "callsim/testing/catch.hpp"
+#include "callsim/testing/environment.hpp"
+#include "callsim/toolchain/support/files.hpp"
+
+#include <regex>
+#include <set>
 
 using namespace callsim;
 using namespace callsim::regstack;
@@ -90,6 +95,21 @@ TEST_CASE("the RTL and the model agree wherever a run is stopped") {
         CAPTURE(design, limit);
         CHECK((run("model") == run("rtl")));
     }
+}
+
+TEST_CASE("every flip-flop of the plain design ends in _q, as the skipping of rests assumes") {
+    const std::regex assignment{R"((\w+)(\[[^\]]*\])?\s*<=)"};
+    std::set<std::string> assigned;
+    for (const std::string file : {"regstack", "regstack_check", "regstack_engine"}) {
+        const std::string text = read_file(source_file("rtl/" + file + ".sv"));
+        for (std::sregex_iterator match{text.begin(), text.end(), assignment}, end; match != end;
+             ++match) {
+            assigned.insert((*match)[1]);
+        }
+    }
+    REQUIRE(assigned.contains("file_q"));
+    std::erase_if(assigned, [](const std::string& name) { return name.ends_with("_q"); });
+    CHECK(assigned == std::set<std::string>{});
 }
 
 TEST_CASE("both reports the first output that differs, with its cycle and both values") {

@@ -114,15 +114,23 @@ constexpr unsigned bytes_of(Field field) {
     }
 }
 
+/// How to take a field out of some bytes with no branch, which the host would often mispredict.
+struct FieldMask {
+    std::uint64_t bits;
+    std::uint64_t sign;
+
+    constexpr explicit FieldMask(Field field)
+        : bits{field == Field::none ? 0 : ~std::uint64_t{0} >> (64 - 8 * bytes_of(field))},
+          sign{field == Field::signed_byte || field == Field::word ? bits / 2 + 1 : 0} {}
+
+    [[nodiscard]] constexpr std::int64_t value_in(std::uint64_t bytes) const {
+        return static_cast<std::int64_t>(((bytes & bits) ^ sign) - sign);
+    }
+};
+
 /// The value of a field that lies in the low bytes.
 constexpr std::int64_t extract(Field field, std::uint64_t bytes) {
-    if (field == Field::none) {
-        return 0;
-    }
-    const unsigned spare = 64 - 8 * bytes_of(field);
-    return field == Field::signed_byte || field == Field::word
-               ? static_cast<std::int64_t>(bytes << spare) >> spare
-               : static_cast<std::int64_t>(bytes << spare >> spare);
+    return FieldMask{field}.value_in(bytes);
 }
 
 /// IN and OUT go to this device register.

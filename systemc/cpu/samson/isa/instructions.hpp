@@ -32,7 +32,9 @@ struct Encoding {
         : opcode{code}, fields{operands}, flow{where}, length{1 + bytes_of(fields[0]) +
                                                               bytes_of(fields[1])},
           mnemonic{name}, pops{depths_of(effect.substr(0, effect.find('>')))},
-          pushes{depths_of(effect.substr(effect.find('>') + 1))} {}
+          pushes{depths_of(effect.substr(effect.find('>') + 1))}, masks{FieldMask{fields[0]},
+                                                                        FieldMask{fields[1]}},
+          second_shift{8 * bytes_of(fields[0]) % 64} {}
 
     Opcode opcode;
     std::array<Field, 2> fields;
@@ -41,6 +43,8 @@ struct Encoding {
     std::string_view mnemonic;
     Depths pops;
     Depths pushes;
+    std::array<FieldMask, 2> masks; ///< these two follow from the fields
+    unsigned second_shift;
 };
 
 inline constexpr unsigned longest_instruction = 9;
@@ -220,10 +224,9 @@ struct Instruction {
 
 /// `rest` holds the eight bytes after the opcode.
 constexpr Instruction decode(const Encoding& encoding, std::uint64_t rest) {
-    const auto [first, second] = encoding.fields;
     return {encoding.opcode,
-            {extract(first, rest),
-             second == Field::none ? 0 : extract(second, rest >> 8 * bytes_of(first))}};
+            {encoding.masks[0].value_in(rest),
+             encoding.masks[1].value_in(rest >> encoding.second_shift)}};
 }
 
 } // namespace callsim::samson
