@@ -84,6 +84,14 @@ public:
         return transport(tlm::TLM_READ_COMMAND, address, bytes, traffic);
     }
 
+    /// Where the bytes lie, if DMI reaches them with no waits. An access is then only a copy.
+    [[nodiscard]] const unsigned char* readable_at_once(Address address, unsigned size) const {
+        return readable_.at_once(address, size);
+    }
+    [[nodiscard]] unsigned char* writable_at_once(Address address, unsigned size) const {
+        return writable_.at_once(address, size);
+    }
+
     /// A transfer of any length, never through DMI. The reply has no data.
     Reply transfer(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
                    Traffic traffic);
@@ -116,6 +124,9 @@ private:
             return address - start < size && address - start + length <= size;
         }
         [[nodiscard]] unsigned char* at(Address address) const { return bytes + (address - start); }
+        [[nodiscard]] unsigned char* at_once(Address address, unsigned length) const {
+            return holds(address, length) && waits == 0 ? at(address) : nullptr;
+        }
     };
 
     // A copy of a length that is known only at run time would be a call, and a slow one.

@@ -52,10 +52,15 @@ protected:
         if (reply.waits != 0 || now() != start) {
             reply.waits = share_out(reply.waits, reply.bus_wait, now() - start);
         }
+        count(kind);
+        return reply;
+    }
+
+    /// For a transfer that is made without carry_out().
+    [[gnu::always_inline]] void count(Transfer::Kind kind) {
         ++(kind == Transfer::Kind::fetch  ? fetches_
            : kind == Transfer::Kind::read ? reads_
                                           : writes_);
-        return reply;
     }
 
     /// Of a stall for the latest transfer, passes as much as its waits explain to

@@ -23,6 +23,7 @@ public:
 
     BusInterface(const sc_core::sc_module_name& name, Timeline& timeline);
 
+    using BusMaster::now;
     [[nodiscard]] Initiator& code() { return code_.port; }
     [[nodiscard]] bool is_free() const { return now() >= free_from_; }
 
@@ -51,7 +52,29 @@ public:
             });
     }
 
+    // Each counts a transfer that needs only a copy, and says where its bytes lie. Null means that
+    // nothing was done, since the transfer has to wait or somebody watches it.
+
+    [[gnu::always_inline]] const unsigned char* read_at_once(Address address, unsigned size) {
+        return counted(Transfer::Kind::read, port.readable_at_once(address, size));
+    }
+    [[gnu::always_inline]] unsigned char* write_at_once(Address address, unsigned size) {
+        return counted(Transfer::Kind::write, port.writable_at_once(address, size));
+    }
+    [[gnu::always_inline]] const unsigned char* fetch_at_once(Address address) {
+        return counted(Transfer::Kind::fetch, code_.port.readable_at_once(address, line_bytes));
+    }
+
 private:
+    template <typename Byte>
+    [[gnu::always_inline]] Byte* counted(Transfer::Kind kind, Byte* bytes) {
+        if (bytes == nullptr || is_observed() || !is_free()) {
+            return nullptr;
+        }
+        count(kind);
+        return bytes;
+    }
+
     struct CodePort : sc_core::sc_module {
         Initiator port;
         HandshakeProbes probes{64, 64};

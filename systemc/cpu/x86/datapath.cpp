@@ -9,6 +9,13 @@ namespace {
 
 constexpr unsigned misalignment_clocks = 3;
 
+template <typename Value>
+Word loaded(const unsigned char* bytes) {
+    Value value = 0;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
 } // namespace
 
 Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls)
@@ -76,19 +83,45 @@ void Datapath::stall(Cause reason, const char* what) {
     }
 }
 
-Word Datapath::read(Address from, unsigned size, Traffic traffic) {
+[[gnu::noinline]] Word Datapath::read_over_bus(Address from, unsigned size, Traffic traffic) {
     prepare_access(from, size);
     const BusInterface::Reply reply = bus.read(from, size, traffic);
     await(reply, from);
     return reply.data;
 }
 
-void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
+[[gnu::noinline]] void Datapath::write_over_bus(Address to, unsigned size, Word value,
+                                                Traffic traffic) {
     prepare_access(to, size);
-    if (to < prefetcher.end() && to + size > registers.ip) [[unlikely]] {
+    if (covers_fetched_code(to, size)) [[unlikely]] {
         has_stored_to_code = true;
     }
     await(bus.write(to, size, value & mask_of(size), traffic), to);
+}
+
+/// Most accesses are of this kind, and have no clocks of their own.
+[[gnu::always_inline]] inline bool Datapath::is_aligned_word(Address at, unsigned size) const {
+    return (size == 4 || size == slot()) && (at & (size - 1)) == 0 &&
+           at >= protection.lowest_address;
+}
+
+Word Datapath::read(Address from, unsigned size, Traffic traffic) {
+    const unsigned char* bytes =
+        is_aligned_word(from, size) ? bus.read_at_once(from, size) : nullptr;
+    if (bytes == nullptr) {
+        return read_over_bus(from, size, traffic);
+    }
+    return size == 4 ? loaded<std::uint32_t>(bytes) : loaded<std::uint64_t>(bytes);
+}
+
+void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
+    unsigned char* bytes = is_aligned_word(to, size) && !covers_fetched_code(to, size)
+                               ? bus.write_at_once(to, size)
+                               : nullptr;
+    if (bytes == nullptr) {
+        return write_over_bus(to, size, value, traffic);
+    }
+    size == 4 ? std::memcpy(bytes, &value, 4) : std::memcpy(bytes, &value, 8);
 }
 
 void Datapath::read_bytes(Address from, std::span<std::uint8_t> bytes) {

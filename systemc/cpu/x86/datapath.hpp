@@ -142,6 +142,12 @@ private:
     void end_clock(Cause reason, const char* what);
     void fetch_and_end_clock(Cause reason, const char* what);
     void decode_and_end_clock(Cause reason, const char* what, bool is_decoded);
+    [[nodiscard]] bool is_aligned_word(Address at, unsigned size) const;
+    [[nodiscard]] bool covers_fetched_code(Address at, unsigned size) const {
+        return at < prefetcher.end() && at + size > registers.ip;
+    }
+    Word read_over_bus(Address from, unsigned size, Traffic traffic);
+    void write_over_bus(Address to, unsigned size, Word value, Traffic traffic);
     void prepare_access(Address at, unsigned size);
     void await(const BusInterface::Reply& reply, Address at);
     [[noreturn]] void refuse_access(Address at) const;

@@ -15,6 +15,11 @@ void DecodeStage::decode_afresh(Cycles now) {
     prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
 }
 
+bool DecodeStage::matches(const Decoded& entry, unsigned count) const {
+    return entry.instruction.address == address_ &&
+           std::memcmp(queue_.at(address_), &entry.bytes, count) == 0;
+}
+
 /// Null while the instruction's last bytes are on their way.
 const Decoded* DecodeStage::refill(unsigned arrived) {
     std::uint16_t& place = places_[address_ % cache_entries];
@@ -23,6 +28,10 @@ const Decoded* DecodeStage::refill(unsigned arrived) {
         entries_.emplace_back();
     }
     Decoded& entry = entries_[place];
+    if (entry.known_bytes - 1 < arrived && matches(entry, entry.known_bytes)) {
+        entry.code_version = queue_.code_version();
+        return &entry;
+    }
     const std::span bytes{queue_.at(address_), std::min(arrived, longest_instruction)};
     const bool is_known_to_go_on =
         arrived == 0 || (arrived < entry.instruction.length && matches(entry, arrived));
@@ -36,6 +45,7 @@ const Decoded* DecodeStage::refill(unsigned arrived) {
                       bit_if(instruction->has_displacement && instruction->has_immediate,
                              Cause::displacement_immediate);
     std::memcpy(&entry.bytes, bytes.data(), sizeof entry.bytes);
+    entry.code_version = queue_.code_version();
     entry.known_bytes =
         instruction->length != 0 ? instruction->length : static_cast<unsigned>(bytes.size());
     if (keeps_texts_) {

@@ -13,12 +13,13 @@ constexpr unsigned bit_if(bool applies, Cause cause) {
 }
 
 /// An instruction, and the bytes that it was decoded from.
-struct Decoded {
+struct alignas(64) Decoded {
     Instruction instruction;
     __uint128_t bytes = 0;
     unsigned known_bytes = 0; ///< 0 in an unused entry
     unsigned penalties = 0;   ///< a bit for each Cause that costs it a clock wherever it stands
-    std::string text{};       ///< only while someone watches
+    std::uint64_t code_version = 0; ///< the queue's, when it last held those bytes
+    std::string text{};             ///< only while someone watches
 };
 
 /// The second stage (D1): it takes a clock for each prefix, and one for the rest.
@@ -59,10 +60,12 @@ public:
         }
         const unsigned arrived = queue_.bytes_from(address_, now);
         const Decoded& entry = entries_[places_[address_ % cache_entries]];
-        if (entry.known_bytes - 1 >= arrived || !matches(entry, entry.known_bytes)) {
+        if (entry.known_bytes - 1 >= arrived || entry.instruction.address != address_ ||
+            entry.code_version != queue_.code_version()) {
             return arrived == 0 && !queue_.has_failed();
         }
         held_ = &entry;
+
         prefixes_left_ = entry.instruction.prefixes;
         return true;
     }
@@ -73,20 +76,8 @@ public:
 
 private:
     static constexpr std::size_t cache_entries = 1 << 14;
-    static constexpr auto first_bytes = [] {
-        std::array<__uint128_t, line_bytes> masks{};
-        for (unsigned count = 0; count < masks.size(); ++count) {
-            masks[count] = (__uint128_t{1} << 8 * count) - 1;
-        }
-        return masks;
-    }();
 
-    [[nodiscard]] bool matches(const Decoded& entry, unsigned count) const {
-        __uint128_t queued = 0;
-        std::memcpy(&queued, queue_.at(address_), sizeof queued);
-        return entry.instruction.address == address_ &&
-               ((queued ^ entry.bytes) & first_bytes[count]) == 0;
-    }
+    [[nodiscard]] bool matches(const Decoded& entry, unsigned count) const;
     const Decoded* refill(unsigned arrived);
 
     Mode mode_;

@@ -45,6 +45,9 @@ public:
         return &queue_[address % queue_bytes];
     }
 
+    /// While this stays the same, any line in the queue holds what it held when it was last there.
+    [[nodiscard]] std::uint64_t code_version() const { return code_version_; }
+
     /// The first address that has not been fetched.
     [[nodiscard]] Address end() const { return next_line_; }
     /// Whether there is no memory there.
@@ -53,16 +56,29 @@ public:
     void show(Cycles now, Address decoding) { queued_probe_.set(now, bytes_from(decoding, now)); }
 
 private:
+    using Line = std::array<std::uint8_t, line_bytes>;
+    static constexpr std::size_t seen_lines = 1 << 12;
+
+    struct SeenLine {
+        Address address = never;
+        Line bytes{};
+    };
+
     static Address line_of(Address address) { return address - address % line_bytes; }
+
+    void fetch_over_bus();
+    void take_line(const std::uint8_t* bytes, Cycles last);
 
     BusInterface& bus_;
     const Protection& protection_;
-    /// A ring, whose first line is repeated after its end.
-    std::array<std::uint8_t, queue_bytes + line_bytes> queue_{};
+    /// A ring, which is repeated after its end.
+    std::array<std::uint8_t, queue_bytes + queue_bytes> queue_{};
     Address next_line_ = 0;
     Cycles arrival_ = 0; ///< of the line before it
     bool is_restarting_ = false;
     bool has_failed_ = false;
+    std::uint64_t code_version_ = 0;
+    std::vector<SeenLine> seen_{seen_lines}; ///< by address
     ResetState state_{next_line_, arrival_, is_restarting_, has_failed_};
     Probe queued_probe_{"queued", 6, "The bytes of code that have arrived in the queue"};
 };

@@ -33,8 +33,7 @@ Stop Sequencer::run() {
     try {
         while (!d_.stop) {
             const Cycles start = d_.now();
-            issue();
-            execute();
+            execute(issue());
             written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
             cpu_.executed.emit(
                 {start, d_.now(), d_.instruction.address, d_.registers.ip, d_.stop.has_value()});
@@ -48,7 +47,7 @@ Stop Sequencer::run() {
     }
 }
 
-[[gnu::always_inline]] inline void Sequencer::issue() {
+[[gnu::always_inline]] inline const ControlStore::Entry& Sequencer::issue() {
     for (Cause delay{}; (delay = d_.address.hold_up()) != Cause::execute;) {
         d_.stall(delay, "stall");
     }
@@ -59,11 +58,11 @@ Stop Sequencer::run() {
     if (is_observed_) [[unlikely]] {
         log_.name(decoded.text);
     }
+    return store_[decoded.instruction.op];
 }
 
-[[gnu::always_inline]] inline void Sequencer::execute() {
+[[gnu::always_inline]] inline void Sequencer::execute(const ControlStore::Entry& entry) {
     const Instruction& in = d_.instruction;
-    const ControlStore::Entry& entry = store_[in.op];
     const Word stack_pointer = d_.registers[sp];
     is_executing_ = true;
     d_.cause = entry.cause;

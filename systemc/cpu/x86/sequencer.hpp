@@ -21,8 +21,8 @@ public:
     RegisterSet take_written_registers() { return std::exchange(written_, 0); }
 
 private:
-    void issue();
-    void execute();
+    const ControlStore::Entry& issue();
+    void execute(const ControlStore::Entry& entry);
     void follow_stack_pointer(Word before);
     void note_observers();
     void show_clock(Cause cause, const char* what);
