@@ -16,8 +16,8 @@ namespace {
 constexpr int rounds = 5;
 
 constexpr std::array timed_outputs = {
-    TimedOutput{"--stats", &RecordingRequest::statistics, "s.json"},
-    TimedOutput{"--report", &RecordingRequest::report, "r.html"},
+    TimedOutput{"--stats", &RecordingRequest::statistics, "s.json", false},
+    TimedOutput{"--report", &RecordingRequest::report, "r.html", false},
     TimedOutput{"--trace", &RecordingRequest::trace, "t.txt"},
     TimedOutput{"--bus-trace", &RecordingRequest::bus_trace, "b.csv"}, timed_waves};
 

@@ -59,7 +59,9 @@ Speed time_program(const Program& program, const TimedOutput* output, double sec
         recordings.keep_up(now);
         return now == 0 || seconds_since(began) < seconds;
     });
-    recordings.finish(stop);
+    if (output != nullptr && output->is_streamed) {
+        recordings.finish(stop);
+    }
     if (stop.reason == Stop::Reason::fault || stop.reason == Stop::Reason::mismatch) {
         throw std::logic_error{"the benchmark failed: " + describe_stop(simulation, stop)};
     }

@@ -16,6 +16,8 @@ struct TimedOutput {
     std::string_view option;
     std::filesystem::path RecordingRequest::*member;
     const char* name;
+    /// Whether it is written as the run goes. If not, the time to write it at the end is left out.
+    bool is_streamed = true;
 };
 
 inline constexpr TimedOutput timed_waves{"--wave FST", &RecordingRequest::wave, "w.fst"};

@@ -47,7 +47,7 @@ public:
     }
 
     /// Four bytes clear the upper half; fewer leave the rest as it is.
-    void write(unsigned number, unsigned size, Word value) {
+    [[gnu::always_inline]] void write(unsigned number, unsigned size, Word value) {
         const Word mask = mask_of(size);
         values_[number] = (size >= 4 ? 0 : values_[number] & ~mask) | (value & mask);
     }

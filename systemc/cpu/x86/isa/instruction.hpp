@@ -14,12 +14,21 @@ constexpr unsigned bytes_of(Mode mode) {
     return static_cast<unsigned>(mode);
 }
 
+/// A table is quicker than a shift by a size that is known only at run time.
+inline constexpr auto masks_by_size = [] {
+    std::array<Word, sizeof(Word) + 1> masks{};
+    for (unsigned size = 1; size < masks.size(); ++size) {
+        masks[size] = masks[size - 1] << 8 | 0xFF;
+    }
+    return masks;
+}();
+
 /// Sizes are in bytes, from 1 to 8.
 constexpr Word mask_of(unsigned size) {
-    return ~Word{0} >> (64 - 8 * size);
+    return masks_by_size[size];
 }
 constexpr Word sign_of(unsigned size) {
-    return Word{1} << (8 * size - 1);
+    return mask_of(size) / 2 + 1;
 }
 constexpr std::int64_t sign_extend(Word value, unsigned size) {
     return static_cast<std::int64_t>(value << (64 - 8 * size)) >> (64 - 8 * size);

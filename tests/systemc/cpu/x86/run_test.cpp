@@ -7,6 +7,7 @@
 
 #include "programs.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace callsim::x86 {
@@ -92,6 +93,18 @@ TEST_CASE("a store to code is seen, even by the very next instruction") {
     const auto results = run.until().results();
     CHECK(run.simulation().processor().read_register(bx) == 3 + 2 + 1);
     CHECK(results["causes"]["code_store"] == 9);
+}
+
+TEST_CASE("a store to code that has run is seen, whichever of its two lines it changes") {
+    const int changed = GENERATE(1, 4);
+    Run run{
+        assemble(GENERATE(Mode::x32, Mode::x64),
+                 fmt::format("mov ecx, 4 | again: call it | add ebx, eax | cmp ecx, 2 | jne on |"
+                             "mov byte [it+{}], 1 | on: loop again | hlt | align 64 |"
+                             "times 13 nop | it: mov eax, 0 | ret",
+                             changed))};
+    run.until();
+    CHECK(run.simulation().processor().read_register(bx) == 1U << 8 * (changed - 1));
 }
 
 TEST_CASE("the profile follows calls, RET n and a jump out of procedures") {
