@@ -12,9 +12,9 @@ namespace {
 /// An instruction, and what it does to the stack.
 class X86Reading {
 public:
-    X86Reading(const ZydisDisassembledInstruction& decoded, unsigned word_bytes)
-        : info_{decoded.info}, operands_{decoded.operands, decoded.info.operand_count},
-          word_{word_bytes} {}
+    X86Reading(const ZydisDecodedInstruction& info, std::span<const ZydisDecodedOperand> operands,
+               unsigned word_bytes)
+        : info_{info}, operands_{operands.first(info.operand_count)}, word_{word_bytes} {}
 
     void note_flow(Effect& effect) const {
         using enum Effect::Flow;
@@ -144,12 +144,19 @@ private:
         const ZydisMachineMode mode = word_ == 2   ? ZYDIS_MACHINE_MODE_REAL_16
                                       : word_ == 4 ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32
                                                    : ZYDIS_MACHINE_MODE_LONG_64;
-        ZydisDisassembledInstruction decoded;
-        if (!ZYAN_SUCCESS(ZydisDisassembleIntel(mode, address, bytes.data(), count, &decoded))) {
+        const ZydisStackWidth width = word_ == 2   ? ZYDIS_STACK_WIDTH_16
+                                      : word_ == 4 ? ZYDIS_STACK_WIDTH_32
+                                                   : ZYDIS_STACK_WIDTH_64;
+        ZydisDecoder decoder;
+        ZydisDecoderInit(&decoder, mode, width);
+        ZydisDecodedInstruction info;
+        std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
+        if (!ZYAN_SUCCESS(
+                ZydisDecoderDecodeFull(&decoder, bytes.data(), count, &info, operands.data()))) {
             return {address, 1};
         }
-        Effect effect{address, decoded.info.length};
-        const X86Reading reading{decoded, word_};
+        Effect effect{address, info.length};
+        const X86Reading reading{info, operands, word_};
         reading.note_flow(effect);
         reading.note_stack(effect);
         reading.note_operands(effect);
