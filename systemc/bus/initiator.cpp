@@ -24,7 +24,7 @@ Initiator::Initiator(std::string name, RunAhead& clock, Shortest shortest)
 }
 
 const unsigned char* Initiator::read_in_cache(Address address, unsigned size, Traffic traffic) {
-    return (traffic == Traffic::code ? code_cache_ : data_cache_)->read(address, size, traffic);
+    return cache_for(traffic).read(address, size, traffic);
 }
 
 unsigned char* Initiator::write_in_cache(Address address, unsigned size, Traffic traffic) {

@@ -84,12 +84,21 @@ public:
         return transport(tlm::TLM_READ_COMMAND, address, bytes, traffic);
     }
 
-    /// Where the bytes lie, if DMI reaches them with no waits. An access is then only a copy.
-    [[nodiscard]] const unsigned char* readable_at_once(Address address, unsigned size) const {
-        return readable_.at_once(address, size);
+    /// Where the bytes lie, if DMI or a hit reaches them with no waits. That counts as the access,
+    /// which the caller completes with a copy. Null means that nothing was done.
+    [[gnu::always_inline]] const unsigned char* read_at_once(Address address, unsigned size,
+                                                             Traffic traffic) {
+        if (readable_.holds(address, size)) [[likely]] {
+            return readable_.waits == 0 ? readable_.at(address) : nullptr;
+        }
+        return hit_waits_ == 0 ? cache_for(traffic).read(address, size, traffic) : nullptr;
     }
-    [[nodiscard]] unsigned char* writable_at_once(Address address, unsigned size) const {
-        return writable_.at_once(address, size);
+    [[gnu::always_inline]] unsigned char* write_at_once(Address address, unsigned size,
+                                                        Traffic traffic) {
+        if (writable_.holds(address, size)) [[likely]] {
+            return writable_.waits == 0 ? writable_.at(address) : nullptr;
+        }
+        return hit_waits_ == 0 ? data_cache_->write(address, size, traffic) : nullptr;
     }
 
     /// A transfer of any length, never through DMI. The reply has no data.
@@ -124,9 +133,6 @@ private:
             return address - start < size && address - start + length <= size;
         }
         [[nodiscard]] unsigned char* at(Address address) const { return bytes + (address - start); }
-        [[nodiscard]] unsigned char* at_once(Address address, unsigned length) const {
-            return holds(address, length) && waits == 0 ? at(address) : nullptr;
-        }
     };
 
     // A copy of a length that is known only at run time would be a call, and a slow one.
@@ -155,6 +161,10 @@ private:
                 const std::uint64_t stored = data;
                 std::memcpy(bytes, &stored, known);
             });
+    }
+
+    [[nodiscard]] const DirectCache& cache_for(Traffic traffic) const {
+        return *(traffic == Traffic::code ? code_cache_ : data_cache_);
     }
 
     // Not inline, since a processor has very many accesses in its code.

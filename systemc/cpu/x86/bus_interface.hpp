@@ -55,23 +55,31 @@ public:
     // Each counts a transfer that needs only a copy, and says where its bytes lie. Null means that
     // nothing was done, since the transfer has to wait or somebody watches it.
 
-    [[gnu::always_inline]] const unsigned char* read_at_once(Address address, unsigned size) {
-        return counted(Transfer::Kind::read, port.readable_at_once(address, size));
+    [[gnu::always_inline]] const unsigned char* read_at_once(Address address, unsigned size,
+                                                             Traffic traffic) {
+        return is_quiet() ? counted(Transfer::Kind::read, port.read_at_once(address, size, traffic))
+                          : nullptr;
     }
-    [[gnu::always_inline]] unsigned char* write_at_once(Address address, unsigned size) {
-        return counted(Transfer::Kind::write, port.writable_at_once(address, size));
+    [[gnu::always_inline]] unsigned char* write_at_once(Address address, unsigned size,
+                                                        Traffic traffic) {
+        return is_quiet()
+                   ? counted(Transfer::Kind::write, port.write_at_once(address, size, traffic))
+                   : nullptr;
     }
     [[gnu::always_inline]] const unsigned char* fetch_at_once(Address address) {
-        return counted(Transfer::Kind::fetch, code_.port.readable_at_once(address, line_bytes));
+        return is_quiet() ? counted(Transfer::Kind::fetch,
+                                    code_.port.read_at_once(address, line_bytes, Traffic::code))
+                          : nullptr;
     }
 
 private:
+    [[nodiscard]] bool is_quiet() const { return !is_observed() && is_free(); }
+
     template <typename Byte>
     [[gnu::always_inline]] Byte* counted(Transfer::Kind kind, Byte* bytes) {
-        if (bytes == nullptr || is_observed() || !is_free()) {
-            return nullptr;
+        if (bytes != nullptr) {
+            count(kind);
         }
-        count(kind);
         return bytes;
     }
 

@@ -107,7 +107,7 @@ void Datapath::stall(Cause reason, const char* what) {
 
 Word Datapath::read(Address from, unsigned size, Traffic traffic) {
     const unsigned char* bytes =
-        is_aligned_word(from, size) ? bus.read_at_once(from, size) : nullptr;
+        is_aligned_word(from, size) ? bus.read_at_once(from, size, traffic) : nullptr;
     if (bytes == nullptr) {
         return read_over_bus(from, size, traffic);
     }
@@ -116,7 +116,7 @@ Word Datapath::read(Address from, unsigned size, Traffic traffic) {
 
 void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
     unsigned char* bytes = is_aligned_word(to, size) && !covers_fetched_code(to, size)
-                               ? bus.write_at_once(to, size)
+                               ? bus.write_at_once(to, size, traffic)
                                : nullptr;
     if (bytes == nullptr) {
         return write_over_bus(to, size, value, traffic);
