@@ -1,5 +1,6 @@
 #include "callsim/core/clocked_shell.hpp"
 
+#include "callsim/sim/address_sanitizer.hpp"
 #include "callsim/sim/settings.hpp"
 
 #include <fmt/format.h>
@@ -59,6 +60,7 @@ void ClockedShell::check_period() const {
             "{} rose {} after its last edge, but {} was made for a period of {}; make its "
             "Timebase from the clock's period, and pause the clock only in reset",
             clock.name(), passed.to_string(), core_.name(), period.to_string());
+        restore_sanitizer_stack();
         SC_REPORT_ERROR("callsim/clock", message.c_str());
     }
 }

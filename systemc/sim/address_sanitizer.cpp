@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <utility>
 
 /// A thread's stack is unmapped with its frames still poisoned, and the next kernel's thread would
@@ -35,6 +36,10 @@ void callsim::restore_sanitizer_stack() {
         pthread_attr_destroy(&attributes);
         return bounds;
     }();
+    const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    if (frame - reinterpret_cast<std::uintptr_t>(stack.first) >= stack.second) {
+        return;
+    }
     void* frames = nullptr;
     __sanitizer_start_switch_fiber(&frames, stack.first, stack.second);
     __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);

@@ -2,7 +2,8 @@
 
 namespace callsim {
 
-/// Call on the main stack, after SystemC's threads have run. It does nothing in an ordinary build.
+/// Call after SystemC's threads have run, and before a method process may throw. It does nothing
+/// inside a thread, or in an ordinary build.
 void restore_sanitizer_stack();
 
 } // namespace callsim

@@ -2,6 +2,7 @@
 
 #include "callsim/cosim/harness/rtl_stop.hpp"
 #include "callsim/cosim/loaded_model.hpp"
+#include "callsim/sim/address_sanitizer.hpp"
 #include "callsim/toolchain/support/files.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 
@@ -119,6 +120,7 @@ RtlModule::~RtlModule() {
 }
 
 void RtlModule::evaluate() {
+    restore_sanitizer_stack();
     evaluate_by(&Instance::evaluate);
 }
 
