@@ -4,6 +4,7 @@ project(callsim VERSION 0.1.0 LANGUAGES C CXX
 
 option(CALLSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CALLSIM_WERROR "Treat compiler warnings as errors" OFF)
+set(CALLSIM_TEST_SECONDS 300 CACHE STRING "The time after which a test counts as hung")
 set(CALLSIM_SPLIT "" CACHE STRING
     "A regular expression: targets to compile file by file, which is quicker while you edit them")
 

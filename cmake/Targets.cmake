@@ -66,6 +66,6 @@ function(callsim_tests name)
     set(strict EXTRA_ARGS --warn NoTests)
   endif()
   catch_discover_tests(${target} TEST_PREFIX "${name}." ${strict}
-                       PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS ${name}
+                       PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT ${CALLSIM_TEST_SECONDS} LABELS ${name}
                                   ENVIRONMENT CALLSIM_CACHE=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
