@@ -66,6 +66,8 @@ cp -L /etc/hosts /etc/resolv.conf "$root/etc"
 git -C "$root/callsim" fetch -q --update-shallow "$PWD" HEAD
 git -C "$root/callsim" checkout -q --force --detach FETCH_HEAD
 
+# A command can make mounts of its own private only if its root is a mount point.
+mount --bind "$root" "$root"
 mount -t proc proc "$root/proc"
 mount --rbind /dev "$root/dev"
 for name in CALLSIM_REFERENCE CALLSIM_RELEASED; do

@@ -8,10 +8,14 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 
+# Root needs no user namespace, and in a chroot can have none.
+namespaces=(--mount)
+((EUID == 0)) || namespaces+=(--map-root-user)
+
 # Runs a command for which the checkout is an empty folder.
 alone() {
     # shellcheck disable=SC2016 # the inner shell expands them
-    unshare --map-root-user --mount sh -c 'mount -t tmpfs none "$0" && "$@"' "$checkout" "$@" </dev/null
+    unshare "${namespaces[@]}" sh -c 'mount -t tmpfs none "$0" && "$@"' "$checkout" "$@" </dev/null
 }
 
 # try WAY PROGRAM
