@@ -109,7 +109,8 @@ TEST_CASE("every flip-flop of the plain design ends in _q, as the skipping of re
     }
     REQUIRE(assigned.contains("file_q"));
     std::erase_if(assigned, [](const std::string& name) { return name.ends_with("_q"); });
-    CHECK(assigned == std::set<std::string>{});
+    CAPTURE(assigned);
+    CHECK(assigned.empty());
 }
 
 TEST_CASE("both reports the first output that differs, with its cycle and both values") {
