@@ -4,8 +4,6 @@
 #include "callsim/cpu/x86/register_file.hpp"
 #include "callsim/sim/reset_state.hpp"
 
-#include <bit>
-
 namespace callsim::x86 {
 
 /// The third stage (D2): it forms the operand's address, and holds an instruction back until the
@@ -22,7 +20,6 @@ public:
         }
         if (decoder.is_done()) {
             held_ = decoder.hand_over();
-            served_ = 0;
         } else {
             bubble_ = decoder.delay();
         }
@@ -31,28 +28,21 @@ public:
     void flush() {
         held_ = nullptr;
         bubble_ = Cause::fetch;
-        just_written_ = bytes_just_written_ = 0;
+        hazards_ = Hazards::own;
     }
 
     /// Asked once a clock while the execute stage is idle: why it must stay so, or Cause::execute.
     Cause hold_up() {
         if (held_ == nullptr) {
-            just_written_ = bytes_just_written_ = 0;
+            hazards_ = Hazards::own;
             return bubble_;
         }
-        const Instruction& in = held_->instruction;
-        if (((in.address_registers & just_written_) | (in.words_read & bytes_just_written_) |
-             held_->penalties) == 0) {
-            return Cause::execute;
-        }
-        const unsigned owed = penalties_of(*held_) & ~served_;
-        served_ |= owed & -owed;
-        return owed == 0 ? Cause::execute : static_cast<Cause>(std::countr_zero(owed));
+        const Hazards::Set met = held_->fears & hazards_;
+        return met == 0 ? Cause::execute : pay_for_first(met);
     }
 
     const Decoded& hand_over() {
-        just_written_ = held_->instruction.written;
-        bytes_just_written_ = held_->instruction.bytes_written;
+        hazards_ = held_->leaves;
         return *std::exchange(held_, nullptr);
     }
 
@@ -67,21 +57,29 @@ public:
     }
 
 private:
-    /// A bit for each cause that costs the instruction a clock.
-    [[nodiscard]] unsigned penalties_of(const Decoded& decoded) const {
-        const Instruction& in = decoded.instruction;
-        return bit_if((in.address_registers & just_written_) != 0, Cause::address_interlock) |
-               bit_if((in.words_read & bytes_just_written_) != 0, Cause::partial_register) |
-               decoded.penalties;
+    /// Each kind of hazard costs one clock.
+    Cause pay_for_first(Hazards::Set met) {
+        const auto pay = [this](Hazards::Set kind, Cause cause) {
+            hazards_ &= ~kind;
+            return cause;
+        };
+        if ((met & Hazards::address_registers) != 0) {
+            return pay(Hazards::address_registers, Cause::address_interlock);
+        }
+        if ((met & Hazards::index) != 0) {
+            return pay(Hazards::index, Cause::index);
+        }
+        if ((met & Hazards::displacement_immediate) != 0) {
+            return pay(Hazards::displacement_immediate, Cause::displacement_immediate);
+        }
+        return pay(Hazards::partial_registers, Cause::partial_register);
     }
 
     const RegisterFile& registers_;
     const Decoded* held_ = nullptr;
     Cause bubble_ = Cause::fetch; ///< why it holds nothing
-    unsigned served_ = 0;         ///< the penalties that the held instruction has paid
-    RegisterSet just_written_ = 0;
-    RegisterSet bytes_just_written_ = 0;
-    ResetState state_{held_, bubble_, served_, just_written_, bytes_just_written_};
+    Hazards::Set hazards_ = Hazards::own; ///< those that the next instruction has yet to pay for
+    ResetState state_{held_, bubble_, hazards_};
     Probe instruction_probe_{"instruction", Probe::text, "The instruction in the address stage"};
 };
 

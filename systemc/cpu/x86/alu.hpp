@@ -18,7 +18,7 @@ class Alu : public sc_core::sc_module {
 public:
     Alu(const sc_core::sc_module_name& name, Flags& flags) : sc_module{name}, flags_{flags} {}
 
-    Word add(Word a, Word b, bool carry, unsigned size) {
+    [[gnu::always_inline]] Word add(Word a, Word b, bool carry, unsigned size) {
         const Word sum = (a + b + Word{carry}) & mask_of(size);
         flags_.carry = (((a & b) | ((a | b) & ~sum)) & sign_of(size)) != 0;
         flags_.overflow = ((a ^ sum) & (b ^ sum) & sign_of(size)) != 0;
@@ -26,7 +26,7 @@ public:
         return classify(a, b, sum, size);
     }
 
-    Word subtract(Word a, Word b, bool borrow, unsigned size) {
+    [[gnu::always_inline]] Word subtract(Word a, Word b, bool borrow, unsigned size) {
         const Word rest = (a - b - Word{borrow}) & mask_of(size);
         flags_.carry = (((~a & b) | ((~a | b) & rest)) & sign_of(size)) != 0;
         flags_.overflow = ((a ^ b) & (a ^ rest) & sign_of(size)) != 0;
@@ -35,7 +35,7 @@ public:
     }
 
     /// Sets the flags for the result of a bitwise operation.
-    Word logic(Word a, Word b, Word result, unsigned size) {
+    [[gnu::always_inline]] Word logic(Word a, Word b, Word result, unsigned size) {
         flags_.carry = flags_.overflow = flags_.adjust = false;
         return classify(a, b, result & mask_of(size), size);
     }
@@ -57,7 +57,7 @@ public:
     void show(Cycles now);
 
 private:
-    Word classify(Word a, Word b, Word result, unsigned size) {
+    [[gnu::always_inline]] Word classify(Word a, Word b, Word result, unsigned size) {
         flags_.zero = result == 0;
         flags_.sign = (result & sign_of(size)) != 0;
         flags_.parity = __builtin_parity(result & 0xFF) == 0;

@@ -26,38 +26,56 @@ Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& 
 
 Datapath::~Datapath() = default;
 
-// Each call in a clock is its last act, so the usual clock saves none of the host's registers.
+// A clock passes through the stages from the last to the first, and then through the decoder. It
+// goes on slowly from the first stage that has more to do than usual, and then says false. Each
+// call is its last act, so the usual clock saves none of the host's registers.
 
-[[gnu::noinline]] void Datapath::decode_and_end_clock(Cause reason, const char* what,
-                                                      bool is_decoded) {
-    if (!is_decoded) {
-        decode.decode_afresh(now());
-    }
+[[gnu::noinline]] void Datapath::pass_slowly_from_decode(Cause reason, const char* what) {
+    decode.step(now());
     if (observer_) {
         observer_(reason, what);
     }
     timeline_.spend(1, reason);
 }
 
-[[gnu::always_inline]] inline void Datapath::end_clock(Cause reason, const char* what) {
-    if (const bool is_decoded = decode.step_if_known(now()); !is_decoded || observer_)
-        [[unlikely]] {
-        return decode_and_end_clock(reason, what, is_decoded);
-    }
-    timeline_.spend(1, reason);
+[[gnu::noinline]] void Datapath::pass_slowly_from_prefetch(Cause reason, const char* what) {
+    prefetcher.step(decode.address());
+    pass_slowly_from_decode(reason, what);
 }
 
-[[gnu::noinline]] void Datapath::fetch_and_end_clock(Cause reason, const char* what) {
-    prefetcher.fetch_line();
-    end_clock(reason, what);
+[[gnu::always_inline]] inline bool Datapath::pass_from_decode(Cause reason, const char* what) {
+    if (observer_ || timeline_.clock().would_yield(now() + 1) || !decode.step_if_known(now()))
+        [[unlikely]] {
+        pass_slowly_from_decode(reason, what);
+        return false;
+    }
+    timeline_.spend(1, reason);
+    return true;
+}
+
+[[gnu::always_inline]] inline bool Datapath::pass_from_prefetch(Cause reason, const char* what) {
+    if (!prefetcher.step_at_once(decode.address())) [[unlikely]] {
+        pass_slowly_from_prefetch(reason, what);
+        return false;
+    }
+    return pass_from_decode(reason, what);
+}
+
+[[gnu::noinline]] void Datapath::pass_from_prefetch_apart(Cause reason, const char* what) {
+    pass_from_prefetch(reason, what);
+}
+
+[[gnu::always_inline]] inline bool Datapath::pass_clock(Cause reason, const char* what) {
+    address.step(decode);
+    return pass_from_prefetch(reason, what);
 }
 
 void Datapath::stall(Cause reason, const char* what) {
     address.step(decode);
-    if (prefetcher.wants_line(decode.address())) {
-        return fetch_and_end_clock(reason, what);
+    if (prefetcher.has_room(decode.address())) {
+        return pass_from_prefetch_apart(reason, what);
     }
-    end_clock(reason, what);
+    pass_from_decode(reason, what);
 }
 
 [[gnu::always_inline]] inline void Datapath::prepare_access(Address at, unsigned size) {
@@ -143,19 +161,6 @@ void Datapath::write_bytes(Address to, std::span<const std::uint8_t> bytes) {
     }
 }
 
-void Datapath::push(Word value, unsigned size) {
-    const Word top = (registers[sp] - size) & mask_of(slot());
-    check_stack(registers[sp], top);
-    write(top, size, value, Traffic::stack);
-    registers.write(sp, slot(), top);
-}
-
-Word Datapath::pop(unsigned size) {
-    const Word value = read(registers[sp], size, Traffic::stack);
-    registers.write(sp, slot(), registers[sp] + size);
-    return value;
-}
-
 void Datapath::redirect(Address target) {
     registers.ip = target & mask_of(slot());
     has_stored_to_code = false;
@@ -166,8 +171,13 @@ void Datapath::redirect(Address target) {
 
 void Datapath::jump(Address target, const char* what, Cause refill) {
     redirect(target);
-    step(what);
-    stall(refill, "refill");
+    // While the clocks are usual ones, the compiler knows what each stage holds.
+    if (!pass_clock(cause, what)) {
+        stall(refill, "refill");
+    } else if (pass_clock(refill, "refill")) {
+        pass_clock(refill, "refill");
+        return;
+    }
     stall(refill, "refill");
 }
 

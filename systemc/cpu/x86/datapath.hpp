@@ -105,8 +105,20 @@ public:
         step(operand.is_memory() ? "store" : "operate");
     }
 
-    void push(Word value, unsigned size);
-    Word pop(unsigned size);
+    [[gnu::always_inline]] void push(Word value, unsigned size) {
+    const Word top = (registers[sp] - size) & mask_of(slot());
+    check_stack(registers[sp], top);
+    write(top, size, value, Traffic::stack);
+    registers.write(sp, slot(), top);
+}
+
+[[gnu::always_inline]] Word pop(unsigned size) {
+    const Word value = read(registers[sp], size, Traffic::stack);
+    registers.write(sp, slot(), registers[sp] + size);
+    return value;
+}
+
+
     /// Faults if lowering the stack pointer from one value to another overflows the stack.
     void check_stack(Word before, Word after) const {
         if (after - protection.stack.start > protection.stack.size &&
@@ -139,9 +151,12 @@ private:
         return instruction.base == sp || instruction.base == bp ? Traffic::stack : Traffic::data;
     }
     [[nodiscard]] Address stack_level() const;
-    void end_clock(Cause reason, const char* what);
-    void fetch_and_end_clock(Cause reason, const char* what);
-    void decode_and_end_clock(Cause reason, const char* what, bool is_decoded);
+    bool pass_clock(Cause reason, const char* what);
+    bool pass_from_prefetch(Cause reason, const char* what);
+    bool pass_from_decode(Cause reason, const char* what);
+    void pass_from_prefetch_apart(Cause reason, const char* what);
+    void pass_slowly_from_prefetch(Cause reason, const char* what);
+    void pass_slowly_from_decode(Cause reason, const char* what);
     [[nodiscard]] bool is_aligned_word(Address at, unsigned size) const;
     [[nodiscard]] bool covers_fetched_code(Address at, unsigned size) const {
         return at < prefetcher.end() && at + size > registers.ip;

@@ -3,16 +3,33 @@
 #include "callsim/cpu/x86/isa/decoder.hpp"
 
 namespace callsim::x86 {
+namespace {
+
+Hazards::Set hazards_feared_by(const Instruction& in) {
+    return in.address_registers | (in.index != no_register ? Hazards::index : 0) |
+           (in.has_displacement && in.has_immediate ? Hazards::displacement_immediate : 0) |
+           Hazards::Set{in.words_read} << Hazards::first_partial_register;
+}
+
+Hazards::Set hazards_left_by(const Instruction& in) {
+    return in.written | Hazards::own |
+           Hazards::Set{in.bytes_written} << Hazards::first_partial_register;
+}
+
+} // namespace
 
 DecodeStage::DecodeStage(const sc_core::sc_module_name& name, Mode mode, const Prefetcher& queue)
     : sc_module{name}, mode_{mode}, queue_{queue} {
     // The later stages point to entries, so none may move.
     entries_.reserve(cache_entries + 1);
+    expected_ = no_code_.successor = entries_.data();
 }
 
-void DecodeStage::decode_afresh(Cycles now) {
-    held_ = refill(queue_.bytes_from(address_, now));
-    prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
+void DecodeStage::step(Cycles now) {
+    if (!step_if_known(now)) {
+        held_ = refill(queue_.bytes_from(address_, now));
+        prefixes_left_ = held_ != nullptr ? held_->instruction.prefixes : 0;
+    }
 }
 
 bool DecodeStage::matches(const Decoded& entry, unsigned count) const {
@@ -20,14 +37,18 @@ bool DecodeStage::matches(const Decoded& entry, unsigned count) const {
            std::memcmp(queue_.at(address_), &entry.bytes, count) == 0;
 }
 
-/// Null while the instruction's last bytes are on their way.
-const Decoded* DecodeStage::refill(unsigned arrived) {
-    std::uint16_t& place = places_[address_ % cache_entries];
+Decoded& DecodeStage::entry_for(Address address) {
+    std::uint16_t& place = places_[address % cache_entries];
     if (place == 0) {
         place = static_cast<std::uint16_t>(entries_.size());
         entries_.emplace_back();
     }
-    Decoded& entry = entries_[place];
+    return entries_[place];
+}
+
+/// Null while the instruction's last bytes are on their way.
+const Decoded* DecodeStage::refill(unsigned arrived) {
+    Decoded& entry = entry_for(address_);
     if (entry.known_bytes - 1 < arrived && matches(entry, entry.known_bytes)) {
         entry.code_version = queue_.code_version();
         return &entry;
@@ -41,9 +62,10 @@ const Decoded* DecodeStage::refill(unsigned arrived) {
         return queue_.has_failed() ? &no_code_ : nullptr;
     }
     entry.instruction = *instruction;
-    entry.penalties = bit_if(instruction->index != no_register, Cause::index) |
-                      bit_if(instruction->has_displacement && instruction->has_immediate,
-                             Cause::displacement_immediate);
+    entry.copy = find_copy_ ? find_copy_(*instruction) : nullptr;
+    entry.fears = hazards_feared_by(*instruction);
+    entry.leaves = hazards_left_by(*instruction);
+    entry.successor = &entry_for(instruction->next());
     std::memcpy(&entry.bytes, bytes.data(), sizeof entry.bytes);
     entry.code_version = queue_.code_version();
     entry.known_bytes =

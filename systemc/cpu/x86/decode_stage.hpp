@@ -7,19 +7,34 @@
 
 namespace callsim::x86 {
 
-/// For a set of causes, a bit each.
-constexpr unsigned bit_if(bool applies, Cause cause) {
-    return unsigned{applies} << static_cast<unsigned>(cause);
-}
+/// What can hold an instruction up in the address stage, a bit each.
+struct Hazards {
+    using Set = std::uint64_t;
+
+    static constexpr Set address_registers = 0xFFFF;
+    static constexpr Set index = 1 << 16;
+    static constexpr Set displacement_immediate = 1 << 17;
+    static constexpr unsigned first_partial_register = 32;
+    static constexpr Set partial_registers = Set{0xFFFF} << first_partial_register;
+
+    /// Those that need no other instruction.
+    static constexpr Set own = index | displacement_immediate;
+};
+
+class Datapath;
+using Routine = void (*)(Datapath&, const Instruction&);
 
 /// An instruction, and the bytes that it was decoded from.
 struct alignas(64) Decoded {
     Instruction instruction;
     __uint128_t bytes = 0;
-    unsigned known_bytes = 0; ///< 0 in an unused entry
-    unsigned penalties = 0;   ///< a bit for each Cause that costs it a clock wherever it stands
-    std::uint64_t code_version = 0; ///< the queue's, when it last held those bytes
-    std::string text{};             ///< only while someone watches
+    unsigned known_bytes = 0;           ///< 0 in an unused entry
+    std::uint64_t code_version = never; ///< the queue's, when it last held those bytes
+    const Decoded* successor = nullptr; ///< the entry for the address after it
+    Hazards::Set fears = 0;             ///< the hazards that would hold it up
+    Hazards::Set leaves = Hazards::own; ///< those that the next instruction meets
+    Routine copy = nullptr;             ///< of its routine, if there is one for its form
+    std::string text{};                 ///< only while someone watches
 };
 
 /// The second stage (D1): it takes a clock for each prefix, and one for the rest.
@@ -38,46 +53,48 @@ public:
     void restart(Address address) {
         address_ = address;
         held_ = nullptr;
+        expected_ = &entries_[places_[address % cache_entries]];
     }
 
     /// Passes the finished instruction on. It stays valid until the next but one is decoded.
     const Decoded* hand_over() {
         address_ += held_->instruction.length;
+        expected_ = held_->successor;
         return std::exchange(held_, nullptr);
     }
 
     /// One clock.
-    void step(Cycles now) {
-        if (!step_if_known(now)) {
-            decode_afresh(now);
-        }
-    }
-    /// The same in two parts. The first is false, and does nothing, if the second is needed.
+    void step(Cycles now);
+    /// The same, unless bytes have to be compared or decoded: then it is false, and does nothing.
     [[gnu::always_inline]] bool step_if_known(Cycles now) {
         if (held_ != nullptr) {
             prefixes_left_ -= prefixes_left_ != 0 ? 1 : 0;
             return true;
         }
-        const unsigned arrived = queue_.bytes_from(address_, now);
-        const Decoded& entry = entries_[places_[address_ % cache_entries]];
-        if (entry.known_bytes - 1 >= arrived || entry.instruction.address != address_ ||
-            entry.code_version != queue_.code_version()) {
-            return arrived == 0 && !queue_.has_failed();
+        const Decoded& entry = *expected_;
+        const std::int64_t arrived = queue_.lead_over(address_, now);
+        if (arrived <= 0) {
+            return !queue_.has_failed();
+        }
+        if (arrived < entry.known_bytes || entry.instruction.address != address_ ||
+            entry.code_version != queue_.code_version()) [[unlikely]] {
+            return false;
         }
         held_ = &entry;
-
         prefixes_left_ = entry.instruction.prefixes;
         return true;
     }
-    void decode_afresh(Cycles now);
 
-    void keep_texts();
+    /// Call before the first clock.
+void find_copies_with(std::function<Routine(const Instruction&)> finder) { find_copy_ = std::move(finder); }
+void keep_texts();
     void show(Cycles now);
 
 private:
     static constexpr std::size_t cache_entries = 1 << 14;
 
     [[nodiscard]] bool matches(const Decoded& entry, unsigned count) const;
+    Decoded& entry_for(Address address);
     const Decoded* refill(unsigned arrived);
 
     Mode mode_;
@@ -86,9 +103,11 @@ private:
     const Decoded* held_ = nullptr;
     unsigned prefixes_left_ = 0;
     bool keeps_texts_ = false;
+ std::function<Routine(const Instruction&)> find_copy_;
     /// They lie in the order of their first use, which suits the host's cache. The first is unused.
     std::vector<Decoded> entries_{1};
     std::array<std::uint16_t, cache_entries> places_{}; ///< by address
+    const Decoded* expected_ = nullptr; ///< where the instruction at the address may be
     Decoded no_code_{.instruction = {.op = Op::no_code}, .text = "(no memory)"};
     ResetState state_{address_, held_, prefixes_left_};
     Probe instruction_probe_{"instruction", Probe::text, "The instruction in the decode stage"};

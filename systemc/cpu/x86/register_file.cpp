@@ -39,13 +39,6 @@ Flags Flags::from(Word word) {
     return flags;
 }
 
-bool Flags::satisfy(unsigned condition) const {
-    const bool less = sign != overflow;
-    const std::array holds = {overflow, carry,  zero, carry || zero,
-                              sign,     parity, less, less || zero};
-    return holds[condition / 2] != (condition % 2 != 0);
-}
-
 RegisterFile::RegisterFile(const sc_core::sc_module_name& name, Mode mode)
     : sc_module{name}, names_{mode == Mode::x64 ? std::span<const std::string_view>{names_64}
                                                 : names_32},

@@ -24,7 +24,23 @@ struct Flags {
     static Flags from(Word word);
 
     /// A condition is numbered as in Jcc.
-    [[nodiscard]] bool satisfy(unsigned condition) const;
+    [[nodiscard]] bool satisfy(unsigned condition) const {
+        return passes(condition / 2) != (condition % 2 != 0);
+    }
+
+private:
+    [[nodiscard]] bool passes(unsigned test) const {
+        switch (test) {
+        case 0: return overflow;
+        case 1: return carry;
+        case 2: return zero;
+        case 3: return carry || zero;
+        case 4: return sign;
+        case 5: return parity;
+        case 6: return sign != overflow;
+        default: return sign != overflow || zero;
+        }
+    }
 };
 
 /// The general registers, the instruction pointer and the flags.

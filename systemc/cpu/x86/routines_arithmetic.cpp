@@ -1,12 +1,12 @@
 // Addition, logic, multiplication and division.
 
-#include "callsim/cpu/x86/control_store.hpp"
+#include "callsim/cpu/x86/forms.hpp"
 
 namespace callsim::x86 {
 namespace {
 
 template <Op Which>
-Word combine(Datapath& d, Word a, Word b, unsigned size) {
+[[gnu::always_inline]] inline Word combine(Datapath& d, Word a, Word b, unsigned size) {
     const bool carry = (Which == Op::adc || Which == Op::sbb) && d.registers.flags.carry;
     if constexpr (Which == Op::add || Which == Op::adc) {
         return d.alu.add(a, b, carry, size);
@@ -22,7 +22,7 @@ Word combine(Datapath& d, Word a, Word b, unsigned size) {
 }
 
 template <Op Which>
-void binary(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void binary(Datapath& d, const Instruction& in) {
     const Word a = d.load(in.operands[0]);
     const Word b = d.load(in.operands[1]);
     const Word result = combine<Which>(d, a, b, in.size);
@@ -42,7 +42,7 @@ void add_unless_blank(Datapath& d, const Instruction& in) {
     binary<Op::add>(d, in);
 }
 
-void count_by_one(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void count_by_one(Datapath& d, const Instruction& in) {
     const Word value = d.load(in.operands[0]);
     const bool carry = d.registers.flags.carry;
     const Word result = in.op == Op::inc ? d.alu.add(value, 1, false, in.size)
@@ -180,17 +180,18 @@ void divide(Datapath& d, const Instruction& in) {
 } // namespace
 
 void add_arithmetic_routines(ControlStore& store) {
-    store.add(Op::add, binary<Op::add>);
+    add_with_copies<Op::add, binary<Op::add>, shapes::binary>(store);
     store.add(Op::adc, binary<Op::adc>);
-    store.add(Op::sub, binary<Op::sub>);
+    add_with_copies<Op::sub, binary<Op::sub>, shapes::binary>(store);
     store.add(Op::sbb, binary<Op::sbb>);
-    store.add(Op::cmp, binary<Op::cmp>);
-    store.add(Op::bit_and, binary<Op::bit_and>);
-    store.add(Op::bit_or, binary<Op::bit_or>);
-    store.add(Op::bit_xor, binary<Op::bit_xor>);
-    store.add(Op::test, binary<Op::test>);
+    add_with_copies<Op::cmp, binary<Op::cmp>, shapes::binary>(store);
+    add_with_copies<Op::bit_and, binary<Op::bit_and>, shapes::binary>(store);
+    add_with_copies<Op::bit_or, binary<Op::bit_or>, shapes::binary>(store);
+    add_with_copies<Op::bit_xor, binary<Op::bit_xor>, shapes::binary>(store);
+    add_with_copies<Op::test, binary<Op::test>, shapes::binary>(store);
     store.add(Op::blank, add_unless_blank);
-    store.add({Op::inc, Op::dec}, count_by_one);
+    add_with_copies<Op::inc, count_by_one, shapes::unary>(store);
+add_with_copies<Op::dec, count_by_one, shapes::unary>(store);
     store.add({Op::neg, Op::bit_not}, negate);
     store.add(Op::xadd, exchange_and_add);
     store.add(Op::cmpxchg, compare_and_exchange);

@@ -1,15 +1,15 @@
 // Shifts, bit tests, scans, and the BMI instructions.
 
-#include "callsim/cpu/x86/control_store.hpp"
+#include "callsim/cpu/x86/forms.hpp"
 
 namespace callsim::x86 {
 namespace {
 
-unsigned count_in(Datapath& d, const Operand& operand, unsigned size) {
+[[gnu::always_inline]] inline unsigned count_in(Datapath& d, const Operand& operand, unsigned size) {
     return static_cast<unsigned>(d.get(operand) & (size == 8 ? 63 : 31));
 }
 
-void shift(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void shift(Datapath& d, const Instruction& in) {
     const Operand& target = in.operands[0];
     const Word value = d.load(target);
     const unsigned count = count_in(d, in.operands[1], in.size);
@@ -146,7 +146,10 @@ void three_operands(Datapath& d, const Instruction& in) {
 } // namespace
 
 void add_bit_routines(ControlStore& store) {
-    store.add({Op::shl, Op::shr, Op::sar, Op::rol, Op::ror, Op::rcl, Op::rcr}, shift);
+    add_with_copies<Op::shl, shift, shapes::counted>(store);
+add_with_copies<Op::shr, shift, shapes::counted>(store);
+add_with_copies<Op::sar, shift, shapes::counted>(store);
+store.add({Op::rol, Op::ror, Op::rcl, Op::rcr}, shift);
     store.add({Op::shld, Op::shrd}, shift_double);
     store.add({Op::bt, Op::bts, Op::btr, Op::btc}, test_bit);
     store.add({Op::bsf, Op::bsr, Op::tzcnt, Op::lzcnt}, scan);

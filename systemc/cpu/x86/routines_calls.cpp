@@ -1,20 +1,20 @@
 // The stack, frames, jumps, calls and returns.
 
-#include "callsim/cpu/x86/control_store.hpp"
+#include "callsim/cpu/x86/forms.hpp"
 
 #include <fmt/format.h>
 
 namespace callsim::x86 {
 namespace {
 
-void push(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void push(Datapath& d, const Instruction& in) {
     const Word value = d.load(in.operands[0]);
     d.microcode(in.operands[0].is_memory() ? 2 : 0);
     d.push(value, in.size);
     d.step("push");
 }
 
-void pop(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void pop(Datapath& d, const Instruction& in) {
     const Operand& target = in.operands[0];
     const Word value = d.pop(in.size);
     if (target.is_memory()) {
@@ -99,7 +99,7 @@ void leave(Datapath& d, const Instruction& in) {
     d.step("pop the frame pointer");
 }
 
-void branch_if(Datapath& d, const Instruction& in, bool is_taken) {
+[[gnu::always_inline]] inline void branch_if(Datapath& d, const Instruction& in, bool is_taken) {
     if (is_taken) {
         d.jump(in.immediate, "branch");
     } else {
@@ -107,7 +107,7 @@ void branch_if(Datapath& d, const Instruction& in, bool is_taken) {
     }
 }
 
-void jump_if(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void jump_if(Datapath& d, const Instruction& in) {
     branch_if(d, in, d.registers.flags.satisfy(in.condition));
 }
 
@@ -129,7 +129,7 @@ void loop(Datapath& d, const Instruction& in) {
     branch_if(d, in, is_taken);
 }
 
-Address near_target(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline Address near_target(Datapath& d, const Instruction& in) {
     const Address target = d.get(in.operands[0]);
     if (!in.has_immediate) {
         d.step("read the target");
@@ -138,7 +138,7 @@ Address near_target(Datapath& d, const Instruction& in) {
     return target;
 }
 
-void jump(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void jump(Datapath& d, const Instruction& in) {
     d.jump(near_target(d, in), "jump");
     if (d.enters_procedure(in.address)) {
         d.announce_tail_call();
@@ -147,20 +147,20 @@ void jump(Datapath& d, const Instruction& in) {
     }
 }
 
-void call(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void call(Datapath& d, const Instruction& in) {
     const Address target = near_target(d, in);
     d.push(in.next(), in.size);
     d.jump(target, "push the return address, and jump");
     d.announce(ControlEvent::Kind::call);
 }
 
-void drop_arguments(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void drop_arguments(Datapath& d, const Instruction& in) {
     d.registers.write(sp, d.slot(),
                       d.alu.pass(d.registers[sp], in.immediate, d.registers[sp] + in.immediate));
     d.step("drop the arguments");
 }
 
-void ret(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void ret(Datapath& d, const Instruction& in) {
     const Address target = d.pop(in.size);
     d.step("pop the return address");
     drop_arguments(d, in);
@@ -222,22 +222,22 @@ void far_return(Datapath& d, const Instruction& in) {
 } // namespace
 
 void add_call_routines(ControlStore& store) {
-    store.add(Op::push, push, Cause::stack);
-    store.add(Op::pop, pop, Cause::stack);
+    add_with_copies<Op::push, push, shapes::source, Cause::stack>(store);
+    add_with_copies<Op::pop, pop, shapes::unary, Cause::stack>(store);
     store.add(Op::pushf, push_flags, Cause::stack);
     store.add(Op::popf, pop_flags, Cause::stack);
     store.add(Op::pusha, push_all, Cause::stack);
     store.add(Op::popa, pop_all, Cause::stack);
     store.add(Op::enter, enter, Cause::frame);
     store.add(Op::leave, leave, Cause::frame);
-    store.add(Op::jmp, jump);
-    store.add(Op::jcc, jump_if);
+    add_with_copies<Op::jmp, jump, shapes::direct>(store);
+    add_with_copies<Op::jcc, jump_if, shapes::direct>(store);
     store.add(Op::jcxz, jump_if_count_is_zero);
     store.add({Op::loop, Op::loope, Op::loopne}, loop);
     store.add(Op::far_jmp, far_jump);
-    store.add(Op::call, call, Cause::call);
+    add_with_copies<Op::call, call, shapes::direct, Cause::call>(store);
     store.add(Op::far_call, far_call, Cause::call);
-    store.add(Op::ret, ret, Cause::ret);
+    add_with_copies<Op::ret, ret, shapes::returns, Cause::ret>(store);
     store.add(Op::far_ret, far_return, Cause::ret);
 }
 

@@ -1,16 +1,16 @@
 // Moves, exchanges, the flags and strings.
 
-#include "callsim/cpu/x86/control_store.hpp"
+#include "callsim/cpu/x86/forms.hpp"
 
 namespace callsim::x86 {
 namespace {
 
-void move(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void move(Datapath& d, const Instruction& in) {
     d.put(in.operands[0], d.get(in.operands[1]));
     d.step(in.operands[0].is_memory() ? "store" : in.operands[1].is_memory() ? "load" : "move");
 }
 
-void load_address(Datapath& d, const Instruction& in) {
+[[gnu::always_inline]] inline void load_address(Datapath& d, const Instruction& in) {
     d.put(in.operands[0], d.operand_address);
     d.step("take the address");
 }
@@ -145,8 +145,8 @@ void string(Datapath& d, const Instruction& in) {
 
 void add_move_routines(ControlStore& store) {
     store.add(Op::nop, [](Datapath& d, const Instruction&) { d.step("nothing"); });
-    store.add(Op::mov, move);
-    store.add(Op::lea, load_address);
+    add_with_copies<Op::mov, move, shapes::binary>(store);
+    add_with_copies<Op::lea, load_address, shapes::address>(store);
     store.add({Op::movzx, Op::movsx}, move_and_extend);
     store.add({Op::widen, Op::spread_sign}, extend_accumulator);
     store.add(Op::cmov, move_if);

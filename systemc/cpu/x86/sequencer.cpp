@@ -1,6 +1,7 @@
 #include "callsim/cpu/x86/sequencer.hpp"
 
 #include "callsim/cpu/x86/float_unit.hpp"
+#include "callsim/cpu/x86/forms.hpp"
 
 #include <fmt/format.h>
 
@@ -15,6 +16,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
     add_system_routines(store_);
     add_x87_routines(store_);
     add_sse_routines(store_);
+ d_.decode.find_copies_with([this](const Instruction& in) { return store_.copy_for(in.op, form_of(in)); });
 }
 
 void Sequencer::note_observers() {
@@ -30,58 +32,68 @@ void Sequencer::note_observers() {
 
 Stop Sequencer::run() {
     note_observers();
-    try {
-        while (!d_.stop) {
-            const Cycles start = d_.now();
-            execute(issue());
-            written_ |= static_cast<RegisterSet>(d_.instruction.written & ~(1U << sp));
-            cpu_.executed.emit(
-                {start, d_.now(), d_.instruction.address, d_.registers.ip, d_.stop.has_value()});
-            if (is_observed_) [[unlikely]] {
-                log_.retire(start, d_.now(), d_.instruction.address);
+    Datapath& d = d_; // a member would be loaded again after each call
+ const Tap<Execution>& executed = cpu_.executed;
+ try {
+        while (!d.stop) {
+            const Cycles start = d.now();
+            execute(d, issue(d));
+            if (executed.is_on() || is_observed_) [[unlikely]] {
+ executed.emit({start, d.now(), d.instruction.address, d.registers.ip, d.stop.has_value()});
+                log_.retire(start, d.now(), d.instruction.address);
             }
         }
-        return *d_.stop;
+        return *d.stop;
     } catch (const Fault& fault) {
-        return {Stop::Reason::fault, d_.instruction.address, fault.what()};
+        return {Stop::Reason::fault, d.instruction.address, fault.what()};
     }
 }
 
-[[gnu::always_inline]] inline const ControlStore::Entry& Sequencer::issue() {
-    for (Cause delay{}; (delay = d_.address.hold_up()) != Cause::execute;) {
-        d_.stall(delay, "stall");
+[[gnu::always_inline]] inline const Decoded& Sequencer::issue(Datapath& d) {
+    for (Cause delay{}; (delay = d.address.hold_up()) != Cause::execute;) {
+        d.stall(delay, "stall");
     }
-    const Decoded& decoded = d_.address.hand_over();
-    d_.instruction = decoded.instruction;
-    d_.operand_address = d_.address.address_of(decoded.instruction);
-    d_.registers.ip = decoded.instruction.next();
+    const Decoded& decoded = d.address.hand_over();
+    d.instruction = decoded.instruction;
+    d.registers.ip = decoded.instruction.next();
     if (is_observed_) [[unlikely]] {
         log_.name(decoded.text);
     }
-    return store_[decoded.instruction.op];
+    return decoded;
 }
 
-[[gnu::always_inline]] inline void Sequencer::execute(const ControlStore::Entry& entry) {
-    const Instruction& in = d_.instruction;
-    const Word stack_pointer = d_.registers[sp];
+[[gnu::always_inline]] inline void Sequencer::execute(Datapath& d, const Decoded& decoded) {
+    const Word stack_pointer = d.registers[sp];
+    const RegisterSet written = decoded.instruction.written;
     is_executing_ = true;
-    d_.cause = entry.cause;
-    if (in.is_locked) [[unlikely]] {
-        d_.bus.port.lock(in.operands[0].size);
-        entry.routine(d_, in);
-        d_.bus.port.unlock();
+    if (decoded.copy != nullptr) [[likely]] {
+        decoded.copy(d, decoded.instruction);
     } else {
-        entry.routine(d_, in);
+        run_general_routine();
     }
-    if ((in.written & 1U << sp) != 0) {
+    if ((written & 1U << sp) != 0) {
         follow_stack_pointer(stack_pointer);
     }
-    if (d_.has_stored_to_code) [[unlikely]] {
-        d_.cause = Cause::code_store;
-        d_.jump(d_.registers.ip, "fetch the changed code", Cause::code_store);
+    if (d.has_stored_to_code) [[unlikely]] {
+        d.cause = Cause::code_store;
+        d.jump(d.registers.ip, "fetch the changed code", Cause::code_store);
     }
     is_executing_ = false;
+    written_ |= written;
     log_.count_one();
+}
+
+void Sequencer::run_general_routine() {
+    const Instruction& in = d_.instruction;
+    const ControlStore::Entry& entry = store_[in.op];
+    d_.operand_address = d_.address.address_of(in);
+    d_.cause = entry.cause;
+    if (!in.is_locked) {
+        return entry.routine(d_, in);
+    }
+    d_.bus.port.lock(in.operands[0].size);
+    entry.routine(d_, in);
+    d_.bus.port.unlock();
 }
 
 /// Arithmetic on the stack pointer can overflow the stack. Anything else moves it to another

@@ -18,11 +18,12 @@ public:
     [[nodiscard]] Address current_instruction() const {
         return is_executing_ ? d_.instruction.address : d_.registers.ip;
     }
-    RegisterSet take_written_registers() { return std::exchange(written_, 0); }
+    RegisterSet take_written_registers() { return static_cast<RegisterSet>(std::exchange(written_, 0) & ~(1U << sp)); }
 
 private:
-    const ControlStore::Entry& issue();
-    void execute(const ControlStore::Entry& entry);
+    const Decoded& issue(Datapath& d);
+    void execute(Datapath& d, const Decoded& decoded);
+    void run_general_routine();
     void follow_stack_pointer(Word before);
     void note_observers();
     void show_clock(Cause cause, const char* what);
