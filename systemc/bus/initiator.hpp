@@ -101,6 +101,26 @@ public:
         return hit_waits_ == 0 ? data_cache_->write(address, size, traffic) : nullptr;
     }
 
+    /// Such copies, of up to 8 bytes.
+    [[gnu::always_inline]] static std::uint64_t load(const unsigned char* bytes, unsigned size) {
+        std::uint64_t data = 0;
+        with_known(
+            size, [&](unsigned known) __attribute__((always_inline)) {
+                std::uint64_t loaded = 0;
+                std::memcpy(&loaded, bytes, known);
+                data = loaded;
+            });
+        return data;
+    }
+    [[gnu::always_inline]] static void store(unsigned char* bytes, unsigned size,
+                                             std::uint64_t data) {
+        with_known(
+            size, [&](unsigned known) __attribute__((always_inline)) {
+                const std::uint64_t stored = data;
+                std::memcpy(bytes, &stored, known);
+            });
+    }
+
     /// A transfer of any length, never through DMI. The reply has no data.
     Reply transfer(tlm::tlm_command command, Address address, std::span<unsigned char> bytes,
                    Traffic traffic);
@@ -143,24 +163,6 @@ private:
         : size == 1 ? action(1)
         : size == 2 ? action(2)
                     : action(size);
-    }
-    [[gnu::always_inline]] static std::uint64_t load(const unsigned char* bytes, unsigned size) {
-        std::uint64_t data = 0;
-        with_known(
-            size, [&](unsigned known) __attribute__((always_inline)) {
-                std::uint64_t loaded = 0;
-                std::memcpy(&loaded, bytes, known);
-                data = loaded;
-            });
-        return data;
-    }
-    [[gnu::always_inline]] static void store(unsigned char* bytes, unsigned size,
-                                             std::uint64_t data) {
-        with_known(
-            size, [&](unsigned known) __attribute__((always_inline)) {
-                const std::uint64_t stored = data;
-                std::memcpy(bytes, &stored, known);
-            });
     }
 
     [[nodiscard]] const DirectCache& cache_for(Traffic traffic) const {

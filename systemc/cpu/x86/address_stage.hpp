@@ -77,7 +77,7 @@ private:
 
     const RegisterFile& registers_;
     const Decoded* held_ = nullptr;
-    Cause bubble_ = Cause::fetch; ///< why it holds nothing
+    Cause bubble_ = Cause::fetch;         ///< why it holds nothing
     Hazards::Set hazards_ = Hazards::own; ///< those that the next instruction has yet to pay for
     ResetState state_{held_, bubble_, hazards_};
     Probe instruction_probe_{"instruction", Probe::text, "The instruction in the address stage"};

@@ -9,13 +9,6 @@ namespace {
 
 constexpr unsigned misalignment_clocks = 3;
 
-template <typename Value>
-Word loaded(const unsigned char* bytes) {
-    Value value = 0;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
 } // namespace
 
 Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& calls)
@@ -119,17 +112,14 @@ void Datapath::stall(Cause reason, const char* what) {
 
 /// Most accesses are of this kind, and have no clocks of their own.
 [[gnu::always_inline]] inline bool Datapath::is_aligned_word(Address at, unsigned size) const {
-    return (size == 4 || size == slot()) && (at & (size - 1)) == 0 &&
+    return (size == 4 || size == 8) && size <= slot() && (at & (size - 1)) == 0 &&
            at >= protection.lowest_address;
 }
 
 Word Datapath::read(Address from, unsigned size, Traffic traffic) {
     const unsigned char* bytes =
         is_aligned_word(from, size) ? bus.read_at_once(from, size, traffic) : nullptr;
-    if (bytes == nullptr) {
-        return read_over_bus(from, size, traffic);
-    }
-    return size == 4 ? loaded<std::uint32_t>(bytes) : loaded<std::uint64_t>(bytes);
+    return bytes != nullptr ? Initiator::load(bytes, size) : read_over_bus(from, size, traffic);
 }
 
 void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
@@ -139,7 +129,7 @@ void Datapath::write(Address to, unsigned size, Word value, Traffic traffic) {
     if (bytes == nullptr) {
         return write_over_bus(to, size, value, traffic);
     }
-    size == 4 ? std::memcpy(bytes, &value, 4) : std::memcpy(bytes, &value, 8);
+    Initiator::store(bytes, size, value);
 }
 
 void Datapath::read_bytes(Address from, std::span<std::uint8_t> bytes) {

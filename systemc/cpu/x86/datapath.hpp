@@ -106,18 +106,17 @@ public:
     }
 
     [[gnu::always_inline]] void push(Word value, unsigned size) {
-    const Word top = (registers[sp] - size) & mask_of(slot());
-    check_stack(registers[sp], top);
-    write(top, size, value, Traffic::stack);
-    registers.write(sp, slot(), top);
-}
+        const Word top = (registers[sp] - size) & mask_of(slot());
+        check_stack(registers[sp], top);
+        write(top, size, value, Traffic::stack);
+        registers.write(sp, slot(), top);
+    }
 
-[[gnu::always_inline]] Word pop(unsigned size) {
-    const Word value = read(registers[sp], size, Traffic::stack);
-    registers.write(sp, slot(), registers[sp] + size);
-    return value;
-}
-
+    [[gnu::always_inline]] Word pop(unsigned size) {
+        const Word value = read(registers[sp], size, Traffic::stack);
+        registers.write(sp, slot(), registers[sp] + size);
+        return value;
+    }
 
     /// Faults if lowering the stack pointer from one value to another overflows the stack.
     void check_stack(Word before, Word after) const {

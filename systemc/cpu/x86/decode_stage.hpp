@@ -86,8 +86,10 @@ public:
     }
 
     /// Call before the first clock.
-void find_copies_with(std::function<Routine(const Instruction&)> finder) { find_copy_ = std::move(finder); }
-void keep_texts();
+    void find_copies_with(std::function<Routine(const Instruction&)> finder) {
+        find_copy_ = std::move(finder);
+    }
+    void keep_texts();
     void show(Cycles now);
 
 private:
@@ -103,7 +105,7 @@ private:
     const Decoded* held_ = nullptr;
     unsigned prefixes_left_ = 0;
     bool keeps_texts_ = false;
- std::function<Routine(const Instruction&)> find_copy_;
+    std::function<Routine(const Instruction&)> find_copy_;
     /// They lie in the order of their first use, which suits the host's cache. The first is unused.
     std::vector<Decoded> entries_{1};
     std::array<std::uint16_t, cache_entries> places_{}; ///< by address

@@ -32,7 +32,8 @@ inline constexpr std::array binary{Shape{general, general}, Shape{general, immed
 } // namespace shapes
 
 constexpr unsigned form_number(Shape shape, unsigned size) {
-    return size << 16 | static_cast<unsigned>(shape.first) << 8 | static_cast<unsigned>(shape.second);
+    return size << 16 | static_cast<unsigned>(shape.first) << 8 |
+           static_cast<unsigned>(shape.second);
 }
 
 /// 0 if it is locked, or has a third operand or operands of two sizes.
@@ -59,18 +60,21 @@ void copy_for_form(Datapath& d, const Instruction& decoded) {
     General(d, in);
 }
 
-/// Adds a routine, and its copies for operands of 4 and of 8 bytes. It must be always_inline, and so
-/// must whatever it passes the instruction to.
+/// Adds a routine, and its copies for operands of 4 and of 8 bytes. It must be always_inline, and
+/// so must whatever it passes the instruction to.
 template <Op Which, Routine General, const auto& Shapes, Cause Charge = Cause::execute>
 void add_with_copies(ControlStore& store) {
     store.add(Which, General, Charge);
     const auto add_copies = [&]<Shape Kinds>() {
-        store.add_copy(Which, form_number(Kinds, 4), copy_for_form<Which, General, Charge, Kinds, 4>);
-        store.add_copy(Which, form_number(Kinds, 8), copy_for_form<Which, General, Charge, Kinds, 8>);
+        store.add_copy(Which, form_number(Kinds, 4),
+                       copy_for_form<Which, General, Charge, Kinds, 4>);
+        store.add_copy(Which, form_number(Kinds, 8),
+                       copy_for_form<Which, General, Charge, Kinds, 8>);
     };
     [&]<std::size_t... Each>(std::index_sequence<Each...>) {
         (add_copies.template operator()<Shapes[Each]>(), ...);
-    }(std::make_index_sequence<Shapes.size()>{});
+    }
+    (std::make_index_sequence<Shapes.size()>{});
 }
 
 } // namespace callsim::x86

@@ -79,8 +79,8 @@ private:
     [[gnu::always_inline]] void take_line(const std::uint8_t* bytes, Cycles last) {
         const std::size_t place = next_line_ % ring_bytes;
         __uint128_t line = 0;
-std::memcpy(&line, bytes, line_bytes);
-if (std::memcmp(&ring_[place], &line, line_bytes) != 0) [[unlikely]] {
+        std::memcpy(&line, bytes, line_bytes);
+        if (std::memcmp(&ring_[place], &line, line_bytes) != 0) [[unlikely]] {
             std::memcpy(&ring_[place], &line, line_bytes);
             std::memcpy(&ring_[ring_bytes], ring_.data(), line_bytes);
             ++code_version_;

@@ -31,14 +31,22 @@ struct Flags {
 private:
     [[nodiscard]] bool passes(unsigned test) const {
         switch (test) {
-        case 0: return overflow;
-        case 1: return carry;
-        case 2: return zero;
-        case 3: return carry || zero;
-        case 4: return sign;
-        case 5: return parity;
-        case 6: return sign != overflow;
-        default: return sign != overflow || zero;
+        case 0:
+            return overflow;
+        case 1:
+            return carry;
+        case 2:
+            return zero;
+        case 3:
+            return carry || zero;
+        case 4:
+            return sign;
+        case 5:
+            return parity;
+        case 6:
+            return sign != overflow;
+        default:
+            return sign != overflow || zero;
         }
     }
 };

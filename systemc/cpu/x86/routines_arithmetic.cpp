@@ -191,7 +191,7 @@ void add_arithmetic_routines(ControlStore& store) {
     add_with_copies<Op::test, binary<Op::test>, shapes::binary>(store);
     store.add(Op::blank, add_unless_blank);
     add_with_copies<Op::inc, count_by_one, shapes::unary>(store);
-add_with_copies<Op::dec, count_by_one, shapes::unary>(store);
+    add_with_copies<Op::dec, count_by_one, shapes::unary>(store);
     store.add({Op::neg, Op::bit_not}, negate);
     store.add(Op::xadd, exchange_and_add);
     store.add(Op::cmpxchg, compare_and_exchange);

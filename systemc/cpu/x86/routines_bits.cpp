@@ -5,7 +5,8 @@
 namespace callsim::x86 {
 namespace {
 
-[[gnu::always_inline]] inline unsigned count_in(Datapath& d, const Operand& operand, unsigned size) {
+[[gnu::always_inline]] inline unsigned count_in(Datapath& d, const Operand& operand,
+                                                unsigned size) {
     return static_cast<unsigned>(d.get(operand) & (size == 8 ? 63 : 31));
 }
 
@@ -147,9 +148,9 @@ void three_operands(Datapath& d, const Instruction& in) {
 
 void add_bit_routines(ControlStore& store) {
     add_with_copies<Op::shl, shift, shapes::counted>(store);
-add_with_copies<Op::shr, shift, shapes::counted>(store);
-add_with_copies<Op::sar, shift, shapes::counted>(store);
-store.add({Op::rol, Op::ror, Op::rcl, Op::rcr}, shift);
+    add_with_copies<Op::shr, shift, shapes::counted>(store);
+    add_with_copies<Op::sar, shift, shapes::counted>(store);
+    store.add({Op::rol, Op::ror, Op::rcl, Op::rcr}, shift);
     store.add({Op::shld, Op::shrd}, shift_double);
     store.add({Op::bt, Op::bts, Op::btr, Op::btc}, test_bit);
     store.add({Op::bsf, Op::bsr, Op::tzcnt, Op::lzcnt}, scan);

@@ -16,7 +16,8 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, Processor& cpu, Datapa
     add_system_routines(store_);
     add_x87_routines(store_);
     add_sse_routines(store_);
- d_.decode.find_copies_with([this](const Instruction& in) { return store_.copy_for(in.op, form_of(in)); });
+    d_.decode.find_copies_with(
+        [this](const Instruction& in) { return store_.copy_for(in.op, form_of(in)); });
 }
 
 void Sequencer::note_observers() {
@@ -33,13 +34,14 @@ void Sequencer::note_observers() {
 Stop Sequencer::run() {
     note_observers();
     Datapath& d = d_; // a member would be loaded again after each call
- const Tap<Execution>& executed = cpu_.executed;
- try {
+    const Tap<Execution>& executed = cpu_.executed;
+    try {
         while (!d.stop) {
             const Cycles start = d.now();
             execute(d, issue(d));
             if (executed.is_on() || is_observed_) [[unlikely]] {
- executed.emit({start, d.now(), d.instruction.address, d.registers.ip, d.stop.has_value()});
+                executed.emit(
+                    {start, d.now(), d.instruction.address, d.registers.ip, d.stop.has_value()});
                 log_.retire(start, d.now(), d.instruction.address);
             }
         }

@@ -18,7 +18,9 @@ public:
     [[nodiscard]] Address current_instruction() const {
         return is_executing_ ? d_.instruction.address : d_.registers.ip;
     }
-    RegisterSet take_written_registers() { return static_cast<RegisterSet>(std::exchange(written_, 0) & ~(1U << sp)); }
+    RegisterSet take_written_registers() {
+        return static_cast<RegisterSet>(std::exchange(written_, 0) & ~(1U << sp));
+    }
 
 private:
     const Decoded& issue(Datapath& d);

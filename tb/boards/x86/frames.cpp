@@ -1,9 +1,9 @@
 // The frames of the 8086 and of both wider cores.
 
 #include "callsim/boards/x86/board.hpp"
+#include "callsim/cpu/x86/isa/decoding.hpp"
 #include "callsim/observe/stack/pushdown.hpp"
 
-#include <Zydis/Zydis.h>
 #include <fmt/format.h>
 
 namespace callsim::stack {
@@ -141,22 +141,12 @@ private:
     [[nodiscard]] Effect decode(Address address) const override {
         std::array<unsigned char, ZYDIS_MAX_INSTRUCTION_LENGTH> bytes{};
         const std::size_t count = guest().board.peek(address, bytes);
-        const ZydisMachineMode mode = word_ == 2   ? ZYDIS_MACHINE_MODE_REAL_16
-                                      : word_ == 4 ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32
-                                                   : ZYDIS_MACHINE_MODE_LONG_64;
-        const ZydisStackWidth width = word_ == 2   ? ZYDIS_STACK_WIDTH_16
-                                      : word_ == 4 ? ZYDIS_STACK_WIDTH_32
-                                                   : ZYDIS_STACK_WIDTH_64;
-        ZydisDecoder decoder;
-        ZydisDecoderInit(&decoder, mode, width);
-        ZydisDecodedInstruction info;
-        std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
-        if (!ZYAN_SUCCESS(
-                ZydisDecoderDecodeFull(&decoder, bytes.data(), count, &info, operands.data()))) {
+        const x86::Decoding decoding{word_, std::span{bytes}.first(count)};
+        if (ZYAN_FAILED(decoding.status)) {
             return {address, 1};
         }
-        Effect effect{address, info.length};
-        const X86Reading reading{info, operands, word_};
+        Effect effect{address, decoding.whole.length};
+        const X86Reading reading{decoding.whole, decoding.operands, word_};
         reading.note_flow(effect);
         reading.note_stack(effect);
         reading.note_operands(effect);

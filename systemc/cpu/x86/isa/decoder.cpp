@@ -1,29 +1,12 @@
 #include "callsim/cpu/x86/isa/decoder.hpp"
 
+#include "callsim/cpu/x86/isa/decoding.hpp"
 #include "callsim/cpu/x86/isa/operations.hpp"
 
 #include <algorithm>
 
 namespace callsim::x86 {
 namespace {
-
-/// All that Zydis says of an instruction.
-struct Decoding {
-    ZydisDecodedInstruction whole{};
-    std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
-    ZyanStatus status;
-
-    Decoding(Mode mode, std::span<const std::uint8_t> bytes) {
-        const bool is_long = mode == Mode::x64;
-        ZydisDecoder decoder;
-        ZydisDecoderInit(&decoder,
-                         is_long ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LONG_COMPAT_32,
-                         is_long ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
-        status = bytes.empty() ? ZYDIS_STATUS_NO_MORE_DATA
-                               : ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(),
-                                                        &whole, operands.data());
-    }
-};
 
 std::uint8_t number_of(ZydisRegister name) {
     const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
@@ -238,7 +221,7 @@ ZydisFormatter make_formatter() {
 } // namespace
 
 std::optional<Instruction> decode(Mode mode, Word address, std::span<const std::uint8_t> bytes) {
-    const Decoding decoding{mode, bytes};
+    const Decoding decoding{bytes_of(mode), bytes};
     if (decoding.status == ZYDIS_STATUS_NO_MORE_DATA) {
         return std::nullopt;
     }
@@ -254,7 +237,7 @@ std::optional<Instruction> decode(Mode mode, Word address, std::span<const std::
 
 std::string disassemble(Mode mode, Word address, std::span<const std::uint8_t> bytes) {
     static const ZydisFormatter formatter = make_formatter();
-    const Decoding decoding{mode, bytes};
+    const Decoding decoding{bytes_of(mode), bytes};
     if (ZYAN_FAILED(decoding.status)) {
         return decoding.status == ZYDIS_STATUS_NO_MORE_DATA ? "(no memory)" : "(invalid)";
     }

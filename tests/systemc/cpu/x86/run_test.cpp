@@ -107,6 +107,20 @@ TEST_CASE("a store to code that has run is seen, whichever of its two lines it c
     CHECK(run.simulation().processor().read_register(bx) == 1U << 8 * (changed - 1));
 }
 
+TEST_CASE("code that lies a power of two apart is told apart, also across such a boundary") {
+    const int distance = GENERATE(1 << 14, 1 << 16);
+    const int offset = GENERATE(0, 13);
+    const auto procedure = [&](const char* name, const char* value) {
+        return fmt::format("align {0} | times {0} - 16 + {1} nop | {2}: add ebx, {3} | ret |",
+                           distance, offset, name, value);
+    };
+    Run run{assemble(GENERATE(Mode::x32, Mode::x64),
+                     "mov ecx, 3 | again: call one | call two | loop again | hlt |" +
+                         procedure("one", "0x01000001") + procedure("two", "0x10000001"))};
+    run.until();
+    CHECK(run.simulation().processor().read_register(bx) == 0x33000006);
+}
+
 TEST_CASE("the profile follows calls, RET n and a jump out of procedures") {
     Run run{assemble(Mode::x32,
                      "mov ebp, esp | push 1 | call twice | call deep | out: times 50 nop | hlt |"

@@ -110,6 +110,15 @@ TEST_CASE("each of the i486's penalties is a cause of its own") {
     CHECK(penalty("it: movzx ax, bl") == Charges{{"prefix", 2}});
 }
 
+TEST_CASE("an instruction pays once for each penalty that it meets") {
+    CHECK(
+        charges_of("xor eax, eax | nop | mov al, 4 | it: add dword [ebx+eax+4], 1000") ==
+        Charges{
+            {"address_interlock", 1}, {"index", 1}, {"displacement_immediate", 1}, {"execute", 3}});
+    CHECK(charges_of("xor eax, eax | nop | mov al, 4 | it: add eax, [ebx+eax]") ==
+          Charges{{"address_interlock", 1}, {"index", 1}, {"partial_register", 1}, {"execute", 2}});
+}
+
 TEST_CASE("a prefix hides behind a slow instruction or an interlock") {
     CHECK(charges_of("cdq | it: mov ax, bx") == Charges{{"execute", 1}});
     CHECK(charges_of("add ebx, 4 | mov eax, [ebx] | it: mov dx, cx") == Charges{{"execute", 1}});
