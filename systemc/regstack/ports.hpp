@@ -40,6 +40,8 @@ enum class Refusal : std::uint8_t {
 struct Window {
     unsigned live = 0;
     unsigned need = 0;
+
+    bool operator==(const Window&) const = default;
 };
 
 struct Command {
@@ -51,11 +53,15 @@ struct Command {
     /// For `unwind` the words to drop, for `adopt` the words in memory, and for `ret` the words
     /// that the matching call spilled.
     WordCount amount = 0;
+
+    bool operator==(const Command&) const = default;
 };
 
 struct ReadPort {
     bool enabled = false;
     unsigned number = 0;
+
+    bool operator==(const ReadPort&) const = default;
 };
 
 struct Inputs {
@@ -66,6 +72,8 @@ struct Inputs {
     bool bus_idle = false;
     bool mem_ready = false;
     Word mem_rdata = 0;
+
+    bool operator==(const Inputs&) const = default;
 };
 
 enum class Direction : std::uint8_t { none, spill, fill };

@@ -176,7 +176,8 @@ void RegisterStack::clock(bool bus_idle, bool transfer_ends) {
         show(clock_.now());
     }
     unit_->clock(inputs_, clock_.now());
-    const Status before = std::exchange(status_, unit_->status());
+    const Status before = status_;
+    new (&status_) Status{unit_->status()}; // in place, since the host is slow to copy fresh bytes
     if (waits_for_edge(inputs_.command.op)) {
         mirror_.carry_out(inputs_.command);
     }

@@ -94,7 +94,7 @@ RtlModule::RtlModule(const sc_core::sc_module_name& name, const Variant& variant
     show_ports();
     show_inner_signals(fmt::format("{}.{}", model, module_name(variant.design)));
 
-    SC_METHOD(evaluate);
+    SC_METHOD(follow_inputs);
     wires.for_each([this](const auto& wire) {
         if (!std::string_view{wire.basename()}.ends_with("_o")) {
             sensitive << wire;
@@ -119,8 +119,12 @@ RtlModule::~RtlModule() {
     }
 }
 
-void RtlModule::evaluate() {
+void RtlModule::follow_inputs() {
     restore_sanitizer_stack();
+    evaluate();
+}
+
+void RtlModule::evaluate() {
     evaluate_by(&Instance::evaluate);
 }
 
@@ -129,26 +133,26 @@ void RtlModule::evaluate_edge() {
 }
 
 void RtlModule::find_state() {
+    std::map<const std::byte*, std::uint64_t> masks;
     for (const auto& [path, bytes] : instance_->members()) {
-        if (path.ends_with("_q")) {
-            state_.push_back(bytes);
-            kept_state_.resize(kept_state_.size() + bytes.size());
+        for (const std::byte& byte : path.ends_with("_q") ? bytes : bytes.first(0)) {
+            const auto place = reinterpret_cast<std::uintptr_t>(&byte) % sizeof(std::uint64_t);
+            masks[&byte - place] |= std::uint64_t{0xFF} << 8 * place;
         }
+    }
+    for (const auto& [start, mask] : masks) {
+        state_.push_back({start, mask});
     }
 }
 
 bool RtlModule::has_kept_state() {
-    bool is_same = !state_.empty();
-    for (std::byte* kept = kept_state_.data(); const std::span<const std::byte> bytes : state_) {
-        if (bytes.size() == 1) {
-            is_same &= std::exchange(*kept, bytes[0]) == bytes[0];
-        } else if (std::memcmp(kept, bytes.data(), bytes.size()) != 0) {
-            std::memcpy(kept, bytes.data(), bytes.size());
-            is_same = false;
-        }
-        kept += bytes.size();
+    std::uint64_t changes = 0;
+    for (StateWord& word : state_) {
+        std::uint64_t value = 0;
+        std::memcpy(&value, word.start, sizeof value);
+        changes |= (std::exchange(word.kept, value) ^ value) & word.mask;
     }
-    return is_same;
+    return changes == 0 && !state_.empty();
 }
 
 void RtlModule::fail(Cycles now) const {

@@ -79,6 +79,14 @@ private:
         std::function<std::uint64_t()> read;
     };
 
+    /// An aligned word of the model's memory, of which the masked bytes are flip-flops.
+    struct StateWord {
+        const std::byte* start;
+        std::uint64_t mask;
+        std::uint64_t kept = 0;
+    };
+
+    void follow_inputs();
     void find_state();
     void evaluate_by(void (Instance::*evaluation)());
     void show_ports();
@@ -90,8 +98,7 @@ private:
     std::unique_ptr<RtlStop> stop_;
     bool counts_lines_;
     std::deque<Shown> shown_;
-    std::vector<std::span<const std::byte>> state_; ///< empty unless all of it is known
-    std::vector<std::byte> kept_state_;
+    std::vector<StateWord> state_; ///< empty unless all of it is known
 };
 
 } // namespace callsim::cosim

@@ -6,20 +6,6 @@
 #include <fmt/ranges.h>
 
 namespace callsim::cosim {
-namespace {
-
-[[gnu::always_inline]] inline bool are_same(const regstack::Inputs& one,
-                                            const regstack::Inputs& other) {
-    const auto fields = [](const regstack::Inputs& inputs) {
-        const auto& [command, a, b, capacity, bus_idle, mem_ready, mem_rdata] = inputs;
-        const auto& [op, pops, number, data, window, amount] = command;
-        return std::tie(op, a.enabled, bus_idle, data, b.enabled, pops, number, window.live,
-                        window.need, amount, a.number, b.number, capacity, mem_ready, mem_rdata);
-    };
-    return fields(one) == fields(other);
-}
-
-} // namespace
 
 RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& config,
                  const RtlChoice& choice)
@@ -38,11 +24,11 @@ RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const regstack::Config& co
 
 regstack::Answer RtlUnit::answer(const regstack::Inputs& inputs, Cycles now) {
     const std::optional<Cycle>& rest = rests_[inputs.bus_idle ? 1 : 0];
-    is_resting_ = rest && are_same(rest->inputs, inputs) && !rtl_.is_watched();
+    is_resting_ = rest && rest->inputs == inputs && !rtl_.is_watched();
     if (is_resting_) {
         return rest->answer;
     }
-    if (!is_driven_ || !are_same(driven_.inputs, inputs)) {
+    if (!is_driven_ || driven_.inputs != inputs) {
         rtl_.wires.drive(inputs);
         set_clock(false);
         driven_ = {inputs, rtl_.wires.answer()};
@@ -61,15 +47,7 @@ void RtlUnit::edge(Cycles now) {
     rtl_.evaluate_edge();
     is_driven_ = false;
     rtl_.check_assertions(now);
-    note_rest();
-}
-
-/// A look at the state costs as much as an evaluation, so it waits for a lull in the commands.
-void RtlUnit::note_rest() {
-    constexpr unsigned first_look = 2;
-    const bool is_quiet = driven_.inputs.command.op == regstack::Op::none;
-    quiet_cycles_ = is_quiet ? std::min(quiet_cycles_, first_look) + 1 : 0;
-    if (quiet_cycles_ >= first_look && rtl_.has_kept_state() && quiet_cycles_ > first_look) {
+    if (rtl_.has_kept_state()) {
         rests_[driven_.inputs.bus_idle ? 1 : 0] = driven_;
     } else {
         forget_rests();
@@ -78,12 +56,12 @@ void RtlUnit::note_rest() {
 
 void RtlUnit::restart() {
     forget_rests();
-    quiet_cycles_ = 0;
     is_driven_ = is_resting_ = false;
     rtl_.wires.rst_ni.write(false);
     set_clock(false);
     set_clock(true);
     rtl_.wires.rst_ni.write(true);
+    rtl_.has_kept_state(); // the next edge is compared with the state after the reset
 }
 
 } // namespace callsim::cosim

@@ -45,7 +45,6 @@ private:
         rtl_.wires.clk_i.write(level);
         rtl_.evaluate();
     }
-    void note_rest();
     void forget_rests() {
         for (std::optional<Cycle>& rest : rests_) {
             rest.reset();
@@ -54,9 +53,8 @@ private:
 
     RtlModule rtl_;
     Cycle driven_;
-    bool is_driven_ = false;  ///< the clock is low, with those inputs
-    bool is_resting_ = false; ///< this cycle is one of the rests
-    unsigned quiet_cycles_ = 0;
+    bool is_driven_ = false;                    ///< the clock is low, with those inputs
+    bool is_resting_ = false;                   ///< this cycle is one of the rests
     std::array<std::optional<Cycle>, 2> rests_; ///< with the bus busy, and with it idle
 };
 

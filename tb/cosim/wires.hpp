@@ -13,24 +13,28 @@ public:
     using Signal = sc_core::sc_signal<Value, sc_core::SC_UNCHECKED_WRITERS>;
     using Signal::Signal;
 
-    void bypass_kernel() {
-        value_ = Signal::read();
-        bypasses_kernel_ = true;
-    }
+    void bypass_kernel() { bypasses_kernel_ = true; }
 
-    const Value& read() const override { return bypasses_kernel_ ? value_ : Signal::read(); }
+    const Value& read() const override { return value_; }
 
     void write(const Value& value) override {
-        if (bypasses_kernel_) {
+        if (bypasses_kernel_) [[likely]] {
             value_ = value;
         } else {
-            Signal::write(value);
+            write_through_kernel(value);
         }
     }
 
 private:
+    [[gnu::noinline]] void write_through_kernel(Value value) { Signal::write(value); }
+
+    void update() override {
+        Signal::update();
+        value_ = Signal::read();
+    }
+
     bool bypasses_kernel_ = false;
-    Value value_{};
+    Value value_{Signal::read()};
 };
 
 /// The signals around one unit.
