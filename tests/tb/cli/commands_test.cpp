@@ -55,21 +55,23 @@ TEST_CASE("conform names the first bus cycle that differs") {
 }
 
 TEST_CASE("the benchmark has a line for the empty clock and for each machine") {
-    const Outcome outcome = run_callsim({"benchmark", "--seconds", "0.01", "--filter", "wave"});
+    const Outcome outcome = run_callsim({"benchmark", "--seconds", "0.01"});
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.out, Contains("\nempty sc_clock ") && Contains("peak memory"));
     for (const char* machine : {"pdp11", "samson", "s360", "i8086", "x86-32", "x86-64"}) {
-        CHECK_THAT(outcome.out, Contains(fmt::format("\n{} --wave FST ", machine)));
+        for (const char* line : {"--wave FST", "--report", "suite"}) {
+            CHECK_THAT(outcome.out, Contains(fmt::format("\n{} {} ", machine, line)));
+        }
     }
 }
 
 TEST_CASE("the benchmark's table gives the Pascal suite's mean, and its slowest program") {
-    const Outcome outcome = run_callsim({"benchmark", "--seconds", "0.001", "--filter", "pdp11"});
+    const Outcome outcome =
+        run_callsim({"benchmark", "--seconds", "0.001", "--filter", "pdp11 suite"});
     const std::regex row{
         R"(\npdp11 suite +(\S+) \((\S+) \w+\) +\S+ \(\S+ \w+\) +(\S+) \(\S+ \w+\)\n)"};
     std::smatch cells;
     REQUIRE(std::regex_search(outcome.out, cells, row));
     CHECK(std::stod(cells[1]) >= std::stod(cells[2]));
-    CHECK_THAT(outcome.out, Contains("4 KiB cache and DRAM") && Contains("\npdp11 --report ") &&
-                                !Contains("samson"));
+    CHECK_THAT(outcome.out, Contains("4 KiB cache and DRAM") && !Contains("samson"));
 }
