@@ -128,7 +128,7 @@ void sc_trace(sc_core::sc_trace_file* file, Probe& probe, const std::string& nam
         turn_probes_on(*top);
     }
     if (probe.tracer() == nullptr) {
-        probe.trace(std::make_shared<Tracer>(timebase));
+        probe.set_tracer(std::make_shared<Tracer>(timebase));
     }
     const auto& tracer = dynamic_cast<const Tracer&>(*probe.tracer());
     if (probe.width() == Probe::text) {

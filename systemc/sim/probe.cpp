@@ -76,7 +76,7 @@ void call_wake_hooks(const sc_core::sc_object& root) {
 void turn_probes_on(const sc_core::sc_object& root) {
     for (Probe* probe : find_all<Probe>(root)) {
         if (!probe->is_on()) {
-            probe->trace(nullptr);
+            probe->set_tracer(nullptr);
         }
     }
 }

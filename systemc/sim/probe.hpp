@@ -66,7 +66,7 @@ public:
     /// Call before the simulation starts.
     void connect(ProbeSink& sink, unsigned number);
     /// Gives it a second sink, which it keeps; with none it is only turned on.
-    void trace(std::shared_ptr<ProbeSink> tracer) {
+    void set_tracer(std::shared_ptr<ProbeSink> tracer) {
         tracer_ = std::move(tracer);
         sparing_ = nullptr;
         is_on_ = true;

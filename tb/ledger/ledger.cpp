@@ -40,16 +40,17 @@ void Ledger::pay_debts(const Timeline::Account& account) {
 /// whose they were, so the latest owners of that cause give them up, and are owed others.
 void Ledger::take_back(std::size_t cause, Cycles cycles) {
     const auto take_from = [&](Owner owner) {
-        if (const Cycles taken = remove(owner, cause, cycles); taken != 0) {
+        const Cycles taken = remove(owner, cause, cycles);
+        if (taken != 0) {
             debts_.push_back({owner, taken});
-            cycles -= taken;
         }
+        return taken;
     };
     for (std::size_t age = 0; age < latest_turns_.size() && cycles != 0; ++age) {
-        take_from(earlier_turn(age).owner);
+        cycles -= take_from(earlier_turn(age).owner);
     }
     for (Owner owner = 0; cycles != 0; ++owner) {
-        take_from(owner);
+        cycles -= take_from(owner);
     }
 }
 

@@ -170,10 +170,10 @@ void Generator::write_data() {
 }
 
 std::vector<std::string> conventions(std::int64_t word_bytes) {
-    using Names = std::vector<std::string>;
-    return word_bytes == 2   ? Names{"cdecl", "pascal"}
-           : word_bytes == 4 ? Names{"cdecl", "stdcall", "enter", "fastcall"}
-                             : Names{"sysv", "frame"};
+    using List = std::vector<std::string>;
+    return word_bytes == 2   ? List{"cdecl", "pascal"}
+           : word_bytes == 4 ? List{"cdecl", "stdcall", "enter", "fastcall"}
+                             : List{"sysv", "frame"};
 }
 
 BackEnd back_end(const Options& options, const Platform& platform, BackEnd::Assemble assemble) {
