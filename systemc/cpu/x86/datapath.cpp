@@ -19,9 +19,9 @@ Datapath::Datapath(Processor& cpu, Timeline& timeline, Mode width, SystemCalls& 
 
 Datapath::~Datapath() = default;
 
-// A clock passes through the stages from the last to the first, and then through the decoder. It
-// goes on slowly from the first stage that has more to do than usual, and then says false. Each
-// call is its last act, so the usual clock saves none of the host's registers.
+// A clock steps the address stage, the prefetcher and the decoder. From the first of them that has
+// more to do than usual it goes on slowly, and returns false. Each call is its last act, so the
+// usual clock saves none of the host's registers.
 
 [[gnu::noinline]] void Datapath::pass_slowly_from_decode(Cause reason, const char* what) {
     decode.step(now());

@@ -2,6 +2,7 @@
 
 #include "callsim/cpu/x86/control_store.hpp"
 
+#include <algorithm>
 #include <utility>
 
 // A general routine spends much of the host's time in asking what kind and size its operands are.
@@ -60,21 +61,21 @@ void copy_for_form(Datapath& d, const Instruction& decoded) {
     General(d, in);
 }
 
+template <Op Which, Routine General, Cause Charge, const auto& Shapes, std::uint8_t Size,
+          std::size_t... Each>
+void add_copies(ControlStore& store, std::index_sequence<Each...> /*each*/) {
+    (store.add_copy(Which, form_number(Shapes[Each], Size),
+                    copy_for_form<Which, General, Charge, Shapes[Each], Size>),
+     ...);
+}
+
 /// Adds a routine, and its copies for operands of 4 and of 8 bytes. It must be always_inline, and
 /// so must whatever it passes the instruction to.
 template <Op Which, Routine General, const auto& Shapes, Cause Charge = Cause::execute>
 void add_with_copies(ControlStore& store) {
     store.add(Which, General, Charge);
-    const auto add_copies = [&]<Shape Kinds>() {
-        store.add_copy(Which, form_number(Kinds, 4),
-                       copy_for_form<Which, General, Charge, Kinds, 4>);
-        store.add_copy(Which, form_number(Kinds, 8),
-                       copy_for_form<Which, General, Charge, Kinds, 8>);
-    };
-    [&]<std::size_t... Each>(std::index_sequence<Each...>) {
-        (add_copies.template operator()<Shapes[Each]>(), ...);
-    }
-    (std::make_index_sequence<Shapes.size()>{});
+    add_copies<Which, General, Charge, Shapes, 4>(store, std::make_index_sequence<Shapes.size()>{});
+    add_copies<Which, General, Charge, Shapes, 8>(store, std::make_index_sequence<Shapes.size()>{});
 }
 
 } // namespace callsim::x86
