@@ -41,8 +41,9 @@ public:
     }
 
     /// A cycle in which port a names a register, and reads the one that was named before.
-    void step(const Command& command, unsigned named, bool reads) {
-        const Inputs inputs{.command = command, .a = {reads, named}, .capacity = 100};
+    void step(const Command& command, unsigned named, bool reads, bool bus_idle = false) {
+        const Inputs inputs{
+            .command = command, .a = {reads, named}, .capacity = 100, .bus_idle = bus_idle};
         const Answer answer = unit_.answer(inputs, 0);
         ready += unit_.status().ready ? '1' : '0';
         data += answer.refusal != Refusal::none ? "!" : reads ? std::to_string(answer.a) : ".";
@@ -91,6 +92,20 @@ TEST_CASE("a flush, an adopt and an unwind move only the words that they must") 
     CHECK(diagram.moving == "issififi");
     CHECK(diagram.index == ".01.8.3.");
     CHECK(diagram.stored == "00129843");
+}
+
+TEST_CASE("a write that changes a single bit ends the RTL's rest") {
+    const Kernel kernel;
+    Diagram diagram{"diagram", {.registers = 8}};
+    diagram.begin(1);
+    for (unsigned bits = 0; bits <= 64; ++bits) {
+        const Word value = bits == 0 ? 0 : ~Word{0} >> (64 - bits);
+        // A rest is kept for each state of the bus, so this one does not replace the read's.
+        diagram.step({.op = Op::write, .data = value}, 0, false, true);
+        diagram.data.clear();
+        diagram.step({}, 0, true);
+        REQUIRE(diagram.data == std::to_string(value));
+    }
 }
 
 TEST_CASE("the pipelined unit reads what the last cycle wrote, and pauses after a refusal") {
