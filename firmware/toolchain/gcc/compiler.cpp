@@ -2,6 +2,7 @@
 
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/processes.hpp"
+#include "callsim/toolchain/support/products.hpp"
 #include "callsim/toolchain/support/scratch_folder.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
@@ -128,13 +129,13 @@ public:
         }
         read_inputs(result, read);
         Words warnings = warnings_of(result);
-        return {read_file(folder_ / "program"), read_file(folder_ / "listing"),
-                std::move(warnings)};
+        return {read_product(folder_ / "program", source_),
+                read_product(folder_ / "listing", source_), std::move(warnings)};
     }
 
     [[nodiscard]] Executable link_object(const std::string& object) const {
         Words warnings = warnings_of(link({folder_.write("program.o", object)}));
-        return {read_file(folder_ / "program"), {}, std::move(warnings)};
+        return {read_product(folder_ / "program", source_), {}, std::move(warnings)};
     }
 
 private:

@@ -6,6 +6,7 @@
 #include "callsim/toolchain/nasm/staging.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
 #include "callsim/toolchain/support/processes.hpp"
+#include "callsim/toolchain/support/products.hpp"
 #include "callsim/toolchain/support/text.hpp"
 
 #include <fmt/format.h>
@@ -50,8 +51,8 @@ Words run_nasm(const Staging& staging, const std::filesystem::path& source, Word
     return messages;
 }
 
-std::string product(const Staging& staging, const char* name) {
-    return read_file(staging.folder() / name);
+std::string product(const Staging& staging, const char* name, const std::filesystem::path& source) {
+    return read_product(staging.folder() / name, source);
 }
 
 void require_size(const Staging& staging, const std::filesystem::path& source,
@@ -81,7 +82,7 @@ std::string link_object(const std::string& object, ElfClass elf_class,
     const HostResult result =
         run_host_tool({command, "", folder.path(), time_limit, memory_limit}, "binutils", source);
     if (result.succeeded()) {
-        return read_file(folder / "program");
+        return read_product(folder / "program", source);
     }
     using namespace std::string_view_literals;
     const std::string advice =
@@ -105,14 +106,14 @@ Translation assemble_8086(const std::filesystem::path& path, std::uint64_t base,
     Words options = {"-f", "bin", "--before", "cpu 8086"};
     Translation translation;
     translation.warnings = run_nasm(staging, path, options);
-    translation.listing = tidy_listing(product(staging, "listing"));
+    translation.listing = tidy_listing(product(staging, "listing", path));
     require_size(staging, path, largest_8086_image);
-    const std::string bytes = product(staging, "output");
+    const std::string bytes = product(staging, "output", path);
 
     // A flat binary has no room for symbols or lines, so a second run reports them.
     options.insert(options.end(), {"-Lef", "--before", "[map sections symbols map]"});
     run_nasm(staging, path, options);
-    const Map map = read_map(product(staging, "map"), base);
+    const Map map = read_map(product(staging, "map", path), base);
     Image& image = translation.image;
     image.entry = map.origin;
     image.segments = {{map.origin, {bytes.begin(), bytes.end()}}};
@@ -124,7 +125,7 @@ Translation assemble_8086(const std::filesystem::path& path, std::uint64_t base,
     if (end > map.origin + bytes.size()) {
         image.symbols.push_back({"_end", end}); // as a linker names the end of .bss
     }
-    add_source_lines(image, product(staging, "listing"), map);
+    add_source_lines(image, product(staging, "listing", path), map);
     return translation;
 }
 
@@ -134,7 +135,7 @@ Object assemble_object(const std::filesystem::path& path, ElfClass elf_class,
     Words warnings = run_nasm(staging, path,
                               {"-f", elf_class == ElfClass::elf32 ? "elf32" : "elf64", "-gdwarf"});
     require_size(staging, path, max_input_bytes);
-    return {product(staging, "output"), tidy_listing(product(staging, "listing")),
+    return {product(staging, "output", path), tidy_listing(product(staging, "listing", path)),
             std::move(warnings), staging.folder().path().string() + "/"};
 }
 

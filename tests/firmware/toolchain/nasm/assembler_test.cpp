@@ -1,6 +1,8 @@
 #include "callsim/testing/catch.hpp"
 #include "callsim/toolchain/nasm/assembler.hpp"
 #include "callsim/toolchain/support/input_error.hpp"
+#include "callsim/toolchain/support/products.hpp"
+#include "callsim/toolchain/support/scratch_folder.hpp"
 
 #include <cstdlib>
 #include <map>
@@ -85,6 +87,20 @@ TEST_CASE("errors and warnings name the user's file and line") {
 TEST_CASE("runaway sources are refused") {
     CHECK_THROWS_WITH(flat("%include 'a.asm'"), StartsWith("my work/a.asm"));
     CHECK_THROWS_WITH(flat("db 1\nresb 2000000"), Contains("limit of 1 MiB"));
+}
+
+TEST_CASE("a listing may be larger than an input") {
+    const std::string source = "%rep 2000\ndb '" + std::string(8000, 'x') + "'\n%endrep";
+    CHECK(assemble_object("a.asm", ElfClass::elf32, reader({{"a.asm", source}})).listing.size() >
+          max_input_bytes);
+}
+
+TEST_CASE("a tool's product past its limit is refused by the name of its source") {
+    const ScratchFolder folder;
+    std::filesystem::resize_file(folder.write("listing", ""), max_product_bytes + 1);
+    CHECK_THROWS_WITH(read_product(folder / "listing", "a.asm"),
+                      "a.asm: error: the listing made from it is larger than the limit of 256 MiB");
+    CHECK_THROWS_AS(read_product(folder / "absent", "a.asm"), InputError);
 }
 
 TEST_CASE("a missing nasm is named with its package") {
